@@ -1,0 +1,37 @@
+#include "lib/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "lib/memory.h"
+
+static char *read_all(int fd, size_t limit, size_t *size)
+{
+    size_t capacity = 4096;
+    char *text = allocate(capacity, 1);
+
+    for (*size = 0; *size <= limit;) {
+        text = list_reserve(text, *size, &capacity, 1);
+        const ssize_t got = read(fd, text + *size, capacity - *size);
+        if (got <= 0)
+            return got == 0 ? text : NULL;
+        *size += (size_t)got;
+    }
+    errno = EFBIG;
+    return NULL;
+}
+
+char *file_read(const char *path, size_t limit, size_t *size)
+{
+    size_t unused;
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+
+    if (fd < 0)
+        return NULL;
+    char *text = read_all(fd, limit, size ? size : &unused);
+    const int reason = errno;
+    close(fd);
+    errno = reason;
+    return text;
+}

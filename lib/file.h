@@ -1,0 +1,7 @@
+/* Reading a small file whole. */
+#pragma once
+
+#include <stddef.h>
+
+/* The contents with a NUL added, or NULL with errno set: EFBIG past `limit` bytes. */
+char *file_read(const char *path, size_t limit, size_t *size);

@@ -1,0 +1,72 @@
+/* The fingerprint: a hash of what the policy means, however it was spelled. */
+#include <sha2.h>
+#include <string.h>
+
+#include "lib/environment.h"
+
+static void feed(SHA2_CTX *hash, const char *text)
+{
+    SHA256Update(hash, (const uint8_t *)text, strlen(text) + 1);
+}
+
+static void feed_set(SHA2_CTX *hash, const char *name, string_list items)
+{
+    strings_sort_unique(&items);
+    feed(hash, format("%s %zu", name, items.count));
+    LIST_EACH(item, &items)
+        feed(hash, *item);
+}
+
+/* Not what `hide` matched today, nor where the profile itself is kept. */
+static string_list describe_rules(const struct policy *policy)
+{
+    claim_list declared = {0};
+    string_list lines = {0};
+
+    LIST_EACH(claim, &policy->claims)
+        if (claim->source != SOURCE_HIDE && claim->source != SOURCE_LOCK)
+            LIST_ADD(&declared, *claim);
+    const rule_list rules = rules_build(&declared);
+    LIST_EACH(rule, &rules)
+        LIST_ADD(&lines, format("%d %d %d %s", rule->read.access, rule->write.access, rule->sockets,
+                                rule->at.path));
+    return lines;
+}
+
+static string_list describe_environment(const struct profile *profile)
+{
+    const variable_list settings = environment_settings(profile);
+    string_list lines = {0};
+
+    LIST_EACH(pattern, &profile->keep)
+        LIST_ADD(&lines, format("keep %s", pattern->text));
+    LIST_EACH(variable, &settings) {
+        const bool expands = !variable->value.shorthand && strstr(variable->value.text, "${");
+        LIST_ADD(&lines, format("%s %s=%s", expands ? "expand" : "set", variable->name,
+                                variable->value.text));
+    }
+    return lines;
+}
+
+const char *policy_fingerprint(const struct policy *policy)
+{
+    const struct profile *profile = policy->profile;
+    string_list patterns = {0};
+    char digest[SHA256_DIGEST_STRING_LENGTH];
+    SHA2_CTX hash;
+
+    LIST_EACH(pattern, &policy->patterns)
+        LIST_ADD(&patterns, *pattern);
+    SHA256Init(&hash);
+    feed(&hash, policy->workspace);
+    feed_set(&hash, "rules", describe_rules(policy));
+    feed_set(&hash, "hide", patterns);
+    feed_set(&hash, "env", describe_environment(profile));
+    feed(&hash,
+         format("git %d network %d command %d home %d syscalls %u require %u level %d "
+                "isolation %d",
+                profile->git, profile->network ? profile->network : ACCESS_DENY,
+                profile->command ? profile->command : ACCESS_ALLOW, profile->home,
+                profile->syscalls, policy->required, profile->min_level, profile->isolation));
+    return format("sha256:%s", SHA256End(&hash, digest));
+}

@@ -1,0 +1,6 @@
+/* The "git" key: finding the workspace's repository, and what of it stays read-only. */
+#pragma once
+
+#include "lib/policy.h"
+
+void git_declare(struct policy *policy);

@@ -1,0 +1,37 @@
+/* A profile resolved against this host. Immutable, and the same for every backend. */
+#pragma once
+
+#include "lib/profile.h"
+
+struct policy {
+    const struct profile *profile;
+    const struct caller *caller;
+    const char *workspace;
+    const char *home; /* resolved; NULL if there is none */
+
+    claim_list claims;
+    link_list links;       /* on the way to the home directory */
+    string_list patterns;  /* `hide`, made absolute */
+    size_t hidden;         /* how many paths they match */
+    string_list skipped;   /* optional paths that are absent */
+    string_list uncreated; /* `create` paths that a dry run left absent */
+    const char *git_note;  /* what "git" found */
+    string_list environment;
+
+    unsigned restricted; /* guarantees whose axis the profile does not leave open */
+    unsigned required;
+};
+
+enum resolve_mode {
+    RESOLVE_DRY, /* creates nothing */
+    RESOLVE_FOR_RUN,
+};
+
+bool policy_resolve(struct policy *policy, const struct profile *profile,
+                    const struct caller *caller, enum resolve_mode mode, struct error *error);
+
+/* "sha256:…" */
+const char *policy_fingerprint(const struct policy *policy);
+
+/* A path as people know it: relative to the workspace, or from "~". */
+const char *policy_display(const struct policy *policy, const char *path);

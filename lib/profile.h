@@ -1,0 +1,73 @@
+/* What was asked for: profiles and flags merged, nothing resolved yet. */
+#pragma once
+
+#include "lib/caller.h"
+#include "lib/guarantee.h"
+#include "lib/rules.h"
+
+enum {
+    PROFILE_MOST_BYTES = 4 << 20,
+    PROFILE_MOST_ENTRIES = 10000,
+    PROFILE_MOST_LEVELS = 16,
+};
+
+enum git_access { GIT_ORDINARY, GIT_READ, GIT_COMMIT };
+enum home_kind { HOME_ISOLATED, HOME_REAL };
+enum isolation { ISOLATION_SANDBOXED, ISOLATION_UNCONFINED };
+enum syscall_group { SYSCALLS_USER_NAMESPACES, SYSCALLS_IO_URING, SYSCALLS_PERF };
+
+/* Text from the user, and where it was written. */
+struct entry {
+    const char *text;
+    const char *origin;
+    bool shorthand; /* from a flag */
+    bool built_in;
+};
+
+typedef LIST(struct entry) entry_list;
+
+struct path_entry {
+    struct entry path;
+    enum access read, write;
+    bool optional, create;
+};
+
+struct variable {
+    const char *name;
+    struct entry value;
+};
+
+typedef LIST(struct variable) variable_list;
+
+struct profile {
+    struct path_entry workspace, host;
+    LIST(struct path_entry) paths;
+    entry_list hide, sockets, devices, keep;
+    variable_list set;
+    enum git_access git;
+    enum access network, command;
+    enum home_kind home;
+    unsigned syscalls; /* bits of enum syscall_group */
+    unsigned require;  /* bits of enum guarantee */
+    enum level min_level;
+    enum isolation isolation;
+    bool acknowledged, acknowledgement_inherited;
+
+    string_list names; /* as they were asked for, for messages */
+    string_list files; /* every file that was read */
+    string_list merged;
+};
+
+extern const struct names access_names;
+extern const struct names syscall_group_names;
+
+/* Merges a named profile or a file, after all that it extends, into `profile`. */
+bool profile_load(struct profile *profile, const char *name_or_file, const struct caller *caller,
+                  struct error *error);
+
+/* Of two values for a name, the later holds. */
+bool profile_set_variable(struct profile *profile, const char *name, struct entry value,
+                          struct error *error);
+
+/* What only the merged whole can show. */
+bool profile_validate(const struct profile *profile, struct error *error);

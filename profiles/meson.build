@@ -1,0 +1,6 @@
+builtin_profiles = custom_target(
+  input: files('default.json', 'toolchains.json'),
+  output: 'builtin.c',
+  command: [find_program('embed'), '@INPUT@'],
+  capture: true,
+)
