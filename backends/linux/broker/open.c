@@ -1,0 +1,99 @@
+/* Opening files that the floor leaves out. */
+#include <fcntl.h>
+#include <stdio.h>
+
+#include "backends/linux/broker/lookup.h"
+#include "backends/linux/broker/ptys.h"
+#include "backends/linux/broker/target.h"
+#include "backends/linux/rights.h"
+
+struct reopening {
+    int fd;
+    int flags;
+};
+
+static struct answer open_for(int directory, const char *path, int flags, mode_t mode)
+{
+    const int fd = openat(directory, path, flags | O_CLOEXEC | O_NOCTTY, mode);
+
+    return fd < 0 ? refuse(errno) : (struct answer){ANSWER_FILE, fd, flags & O_CLOEXEC};
+}
+
+static struct answer reopen(void *data)
+{
+    const struct reopening *reopening = data;
+    const int held CLOSING = reopening->fd;
+    char path[32];
+
+    snprintf(path, sizeof path, "/proc/self/fd/%d", held);
+    return open_for(AT_FDCWD, path, reopening->flags & ~(O_CREAT | O_NOFOLLOW), 0);
+}
+
+static unsigned rights_needed(const struct object *file, int flags)
+{
+    const int access = flags & O_ACCMODE;
+
+    if (S_ISDIR(file->status.stx_mode) && (flags & O_TMPFILE) != O_TMPFILE)
+        return RIGHT_LIST;
+    return (access != O_WRONLY ? LANDLOCK_ACCESS_FS_READ_FILE : 0U) |
+           (access != O_RDONLY || (flags & O_TRUNC) ? RIGHT_WRITE : 0U);
+}
+
+static struct answer open_existing(const struct request *request, const struct name *name,
+                                   struct object *file, int flags)
+{
+    const unsigned needed = rights_needed(file, flags);
+    const mode_t type = file->status.stx_mode;
+    struct reopening reopening = {file->fd, flags};
+
+    if ((flags & O_CREAT) && ((flags & O_EXCL) || S_ISDIR(type)))
+        return name->redirected ? refuse(EEXIST) : DECLINE;
+    if (S_ISCHR(type) ? !ptys_include(request->broker, file)
+                      : !file->placed || S_ISLNK(type) || S_ISBLK(type) ||
+                            (needed & ~rights_of(file->rule)) ||
+                            !(name->redirected || floor_lacks(request, file, needed)))
+        return DECLINE;
+    if ((flags & O_TMPFILE) == O_TMPFILE) {
+        target_adopt_umask(request);
+        return open_for(file->fd, ".", flags, (mode_t)extra(request, 0));
+    }
+    file->fd = -1;
+    /* A FIFO waits for its other end. */
+    return S_ISFIFO(type) ? request_defer(request, reopen, &reopening, sizeof reopening)
+                          : reopen(&reopening);
+}
+
+static struct answer create(const struct request *request, const struct name *name, int flags)
+{
+    SLOT(slot);
+
+    if (!slot_find(request, name, &slot) || !slot_is_free(request, &slot, false) ||
+        !(name->redirected ||
+          floor_lacks(request, &slot.directory, RIGHT_MAKE | RIGHT_WRITE | RIGHT_READ)))
+        return DECLINE;
+    target_adopt_umask(request);
+    /* O_EXCL: nothing that has appeared since the check is opened or followed. */
+    return open_for(slot.directory.fd, slot.name, flags | O_EXCL, (mode_t)extra(request, 0));
+}
+
+struct answer handle_open(const struct request *request)
+{
+    const int flags = flags_of(request);
+    const bool exclusive = (flags & O_CREAT) && (flags & O_EXCL);
+    struct name name;
+
+    if ((flags & O_PATH) || !name_read(request, request->call->first, &name) || !name.text[0])
+        return DECLINE;
+    /* Twice, because another process may create the file in between. */
+    for (int i = 0; i < 2; i++) {
+        OBJECT(file);
+        if (object_find(request, &name, !exclusive && !(flags & O_NOFOLLOW), &file))
+            return open_existing(request, &name, &file, flags);
+        if (errno != ENOENT || !(flags & O_CREAT))
+            return name.redirected ? refuse(errno) : DECLINE;
+        const struct answer answer = create(request, &name, flags);
+        if (exclusive || answer.kind != ANSWER_RESULT || answer.value != -EEXIST)
+            return answer;
+    }
+    return DECLINE;
+}

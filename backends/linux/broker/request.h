@@ -1,0 +1,78 @@
+/* One trapped call, and its answer. */
+#pragma once
+
+#include <errno.h>
+
+#include "backends/linux/broker/calls.h"
+#include "backends/linux/inside/stage.h"
+
+enum { MOST_PTYS = 64 };
+
+struct broker {
+    const struct stage *stage;
+    const rule_list *rules;
+    const unsigned *splits; /* by rule */
+    dev_t proc_device;
+    int ptys[MOST_PTYS]; /* O_PATH descriptors of the ptys that were opened inside, or -1 */
+};
+
+struct request {
+    struct broker *broker;
+    const struct call *call;
+    uint64_t id;
+    pid_t thread;
+    const __u64 *arguments;
+};
+
+enum answer_kind {
+    ANSWER_DECLINE,  /* the floor decides; if the call is one that it does not see, EPERM */
+    ANSWER_CONTINUE, /* checked, and the arguments are registers that cannot change */
+    ANSWER_RESULT,   /* value: 0 or a negated errno */
+    ANSWER_FILE,     /* value: a descriptor to hand over */
+    ANSWER_LATER,    /* a thread will send it */
+};
+
+struct answer {
+    enum answer_kind kind;
+    int value;
+    bool close_on_exec;
+};
+
+#define DECLINE ((struct answer){ANSWER_DECLINE, 0, false})
+#define CONTINUE ((struct answer){ANSWER_CONTINUE, 0, false})
+
+static inline struct answer refuse(int error)
+{
+    return (struct answer){ANSWER_RESULT, -error, false};
+}
+
+/* From a libc call's return value and errno. */
+static inline struct answer outcome_of(long result)
+{
+    return refuse(result < 0 ? errno : 0);
+}
+
+/* The argument at a position of the call's table row. */
+static inline uint64_t argument(const struct request *request, unsigned position)
+{
+    return request->arguments[position - 1];
+}
+
+/* The call's other arguments, from 0. */
+static inline uint64_t extra(const struct request *request, unsigned index)
+{
+    return argument(request, request->call->rest + index);
+}
+
+static inline int flags_of(const struct request *request)
+{
+    const struct call *call = request->call;
+    return call->implied | (call->flags ? (int)argument(request, call->flags) : 0);
+}
+
+/* Work that may block runs in a thread, on its own copy of `data`, which it must clean up after. */
+typedef struct answer slow_work(void *data);
+struct answer request_defer(const struct request *request, slow_work *work, const void *data,
+                            size_t size);
+
+void request_answer(int listener, uint64_t id, struct answer answer);

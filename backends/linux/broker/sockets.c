@@ -1,0 +1,159 @@
+/* Unix sockets by path. seccomp cannot see an address, so every bind or connect comes here. */
+#include <fcntl.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include "backends/linux/broker/lookup.h"
+#include "backends/linux/broker/target.h"
+
+enum { PATH_OFFSET = offsetof(struct sockaddr_un, sun_path) };
+
+struct connection {
+    int socket;
+    int server; /* keeps a /proc/self/fd address valid, or -1 */
+    union {
+        struct sockaddr any;
+        struct sockaddr_un local;
+        struct sockaddr_storage room;
+    } address;
+    socklen_t size;
+};
+
+static bool read_address(const struct request *request, struct connection *connection)
+{
+    *connection = (struct connection){-1, -1, .size = (socklen_t)extra(request, 2)};
+    errno = EINVAL;
+    return connection->size <= sizeof connection->address &&
+           target_read(request, extra(request, 1), &connection->address, connection->size);
+}
+
+static bool is_local(const struct connection *connection)
+{
+    return connection->address.any.sa_family == AF_UNIX && connection->size > PATH_OFFSET;
+}
+
+/* False for an abstract name or another family. */
+static bool read_name(const struct connection *connection, struct name *name)
+{
+    *name = (struct name){.directory = AT_FDCWD};
+    if (is_local(connection))
+        memcpy(name->text, (const char *)&connection->address + PATH_OFFSET,
+               connection->size - PATH_OFFSET);
+    return name->text[0];
+}
+
+static void set_path(struct connection *connection, const char *path)
+{
+    struct sockaddr_un *local = &connection->address.local;
+
+    *local = (struct sockaddr_un){.sun_family = AF_UNIX};
+    memcpy(local->sun_path, path, strnlen(path, sizeof local->sun_path));
+    connection->size = sizeof *local;
+}
+
+struct answer handle_bind(const struct request *request)
+{
+    struct connection binding;
+    struct name name;
+    SLOT(slot);
+
+    if (!read_address(request, &binding) || !read_name(&binding, &name) ||
+        !slot_find(request, &name, &slot) || !slot_is_free(request, &slot, false) ||
+        !floor_lacks(request, &slot.directory, RIGHT_MAKE))
+        return DECLINE;
+    const int socket CLOSING = target_descriptor(request, (int)extra(request, 0));
+    /* There is no bindat(), so the socket knows itself by its last name alone. */
+    if (socket < 0 || fchdir(slot.directory.fd) < 0)
+        return DECLINE;
+    set_path(&binding, slot.name);
+    target_adopt_umask(request);
+    return outcome_of(bind(socket, &binding.address.any, binding.size));
+}
+
+static struct answer make_connection(void *data)
+{
+    const struct connection *connection = data;
+    const int socket CLOSING = connection->socket;
+    const int server CLOSING = connection->server;
+
+    (void)server;
+    return outcome_of(connect(socket, &connection->address.any, connection->size));
+}
+
+/* An inherited socket lives in the host's network namespace. */
+static bool is_inherited(const struct plan *plan, int socket)
+{
+    struct stat status;
+
+    if (fstat(socket, &status) < 0)
+        return true;
+    LIST_EACH(descriptor, &plan->descriptors)
+        if (descriptor->at.device == status.st_dev && descriptor->at.inode == status.st_ino)
+            return true;
+    return false;
+}
+
+static struct answer connect_for(const struct request *request, struct connection *connection,
+                                 struct object *server)
+{
+    int socket CLOSING = target_descriptor(request, (int)extra(request, 0));
+
+    if (socket < 0)
+        return refuse(errno);
+    if (is_inherited(&request->broker->stage->plan, socket))
+        return refuse(EACCES);
+    if (server->fd >= 0)
+        set_path(connection, server->reopen);
+    connection->socket = socket;
+    connection->server = server->fd;
+    socket = server->fd = -1;
+    return fcntl(connection->socket, F_GETFL) & O_NONBLOCK
+               ? make_connection(connection)
+               : request_defer(request, make_connection, connection, sizeof *connection);
+}
+
+/* Landlock decides, except in a tree whose socket right was split. */
+static struct answer serve_connect(const struct request *request)
+{
+    struct connection connection;
+    struct name name;
+    OBJECT(server);
+
+    if (!read_address(request, &connection) || !read_name(&connection, &name) ||
+        !object_find(request, &name, true, &server) || !server.placed || !server.rule->sockets ||
+        !floor_lacks(request, &server, RIGHT_SOCKET))
+        return DECLINE;
+    return connect_for(request, &connection, &server);
+}
+
+/* Nothing else decides, so the broker makes every connection itself. */
+static struct answer guard_connect(const struct request *request)
+{
+    const struct stage *stage = request->broker->stage;
+    const bool own_names =
+        stage->plan.abi >= ABI_SCOPES || (stage->plan.rung == RUNG_1 && !stage->plan.network);
+    struct connection connection;
+    struct name name;
+    OBJECT(server);
+
+    if (!read_address(request, &connection))
+        return refuse(errno);
+    if (read_name(&connection, &name)) {
+        if (!object_find(request, &name, true, &server))
+            return refuse(errno);
+        if (!server.placed || !(server.rule->sockets || rule_is_private(server.rule)))
+            return refuse(EACCES);
+    } else if (is_local(&connection) && !own_names) {
+        return refuse(EPERM);
+    }
+    return connect_for(request, &connection, &server);
+}
+
+struct answer handle_connect(const struct request *request)
+{
+    return request->broker->stage->plan.duties & DUTY_GUARD_CONNECT ? guard_connect(request)
+                                                                    : serve_connect(request);
+}

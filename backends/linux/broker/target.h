@@ -1,0 +1,21 @@
+/*
+ * Looking into the process that made a call. Failures set errno.
+ *
+ * If its id were reused meanwhile, the new owner is either inside, with the same policy, or outside
+ * the keeper's Landlock domain and so closed to it.
+ */
+#pragma once
+
+#include "backends/linux/broker/request.h"
+
+bool target_read(const struct request *request, uint64_t address, void *buffer, size_t size);
+bool target_read_string(const struct request *request, uint64_t address, char *buffer, size_t size);
+
+/* A duplicate of one of its descriptors. */
+int target_descriptor(const struct request *request, int fd);
+
+/* Takes on its umask, for a call that creates a file. */
+void target_adopt_umask(const struct request *request);
+
+/* A number from /proc/PID/status, or -1. */
+long process_status(pid_t pid, const char *field, int base);

@@ -1,0 +1,48 @@
+/* Messages between the supervisor, the keeper and the held command. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+
+#define STAGE2_NAME "sbx-stage2"
+
+/* Each mechanism sets its own bit, once it is installed. The report is written from these. */
+enum mechanism {
+    INSTALLED_NAMESPACES = 1 << 0,
+    INSTALLED_NETWORK = 1 << 1,
+    INSTALLED_VIEW = 1 << 2,
+    INSTALLED_WATCHES = 1 << 3, /* no protected path has to be polled */
+    INSTALLED_LANDLOCK = 1 << 4,
+    INSTALLED_SECCOMP = 1 << 5,
+    INSTALLED_BROKER = 1 << 6,
+    INSTALLED_NO_PRIVILEGES = 1 << 7,
+};
+
+enum message_kind {
+    MESSAGE_CLOSED, /* never sent: the other end is gone */
+    /* Inwards. */
+    MESSAGE_PLAN,         /* with the memfd */
+    MESSAGE_START,        /* text: the program */
+    MESSAGE_SIGNAL,       /* value: for the command alone */
+    MESSAGE_SIGNAL_GROUP, /* value: for the foreground process group */
+    /* Outwards. */
+    MESSAGE_READY,        /* value: enum mechanism bits; with the listener, or the pty's master */
+    MESSAGE_FAILED,       /* value: enum error_code; text: why */
+    MESSAGE_NOT_RUNNABLE, /* value: errno */
+    MESSAGE_STOPPED,      /* value: the signal */
+    MESSAGE_ENDED,        /* value: the wait status */
+};
+
+struct message {
+    enum message_kind kind;
+    int value;
+    int fd; /* -1 if none came */
+    char text[2 * PATH_MAX];
+};
+
+/* `text` may be NULL and `fd` -1. */
+bool channel_send(int channel, enum message_kind kind, int value, const char *text, int fd);
+
+enum message_kind channel_receive(int channel, struct message *message);
+
+bool channel_pair(int ends[static 2]);

@@ -1,0 +1,306 @@
+#include "backends/linux/inside/guard.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <semaphore.h>
+#include <string.h>
+
+#include "backends/linux/inside/mounts.h"
+#include "backends/linux/inside/thread.h"
+#include "backends/linux/inside/view.h"
+#include "backends/linux/rights.h"
+
+enum { SPARE_DESCRIPTORS = 256, POLL_NANOSECONDS = 100 * 1000 * 1000 };
+
+/* A carve-out, or a directory above one. In path order, so a subtree is a range. */
+struct post {
+    const char *path;
+    const struct rule *carveout; /* NULL if it is only above one */
+    size_t end;                  /* of its subtree */
+    bool movable;                /* the command could rename it */
+    bool covered;
+    uint64_t mount; /* the cover's id */
+    uint64_t inode; /* of the directory that is watched and pinned; 0 if none */
+    int watch;
+    bool changed;
+};
+
+struct guard {
+    const struct stage *stage;
+    LIST(struct post) posts;
+    int basement;
+    int pins;       /* the top of a stack of mounts in the basement */
+    bool pins_open; /* nothing is mounted on that top yet */
+    int most_watches;
+    bool polling;
+    sem_t done;
+    bool ok;
+    struct error error;
+};
+
+static void add_post(struct guard *guard, const char *path)
+{
+    const rule_list *rules = &guard->stage->plan.rules;
+    const struct rule *around = rules_decide(rules, path_parent(path));
+    const bool on_host = path[1] && rule_shows_host(around);
+    const struct post *last =
+        guard->posts.count ? &guard->posts.items[guard->posts.count - 1] : NULL;
+
+    /* Posts arrive in order, so a directory above the last one may be there already. */
+    if (last && path_within(last->path, path) &&
+        (rule_shows_host(rules_decide(rules, path)) || strcmp(last->path, path) == 0))
+        return;
+    if (on_host)
+        add_post(guard, path_parent(path));
+    LIST_ADD(&guard->posts,
+             (struct post){.path = path, .movable = on_host && rule_writes(around), .watch = -1});
+}
+
+static size_t close_subtree(struct guard *guard, size_t index)
+{
+    struct post *posts = guard->posts.items;
+    size_t next = index + 1;
+
+    while (next < guard->posts.count && path_within(posts[next].path, posts[index].path))
+        next = close_subtree(guard, next);
+    return posts[index].end = next;
+}
+
+static void plan_posts(struct guard *guard)
+{
+    const rule_list *rules = &guard->stage->plan.rules;
+
+    LIST_EACH(rule, rules) {
+        const bool masked = view_needs_mask(rules, rule);
+        if (!masked && !rule_is_carveout(rules, rule))
+            continue;
+        add_post(guard, rule->at.path);
+        struct post *post = &guard->posts.items[guard->posts.count - 1];
+        post->carveout = rule;
+        post->covered = !masked && rule->at.node != NODE_ABSENT;
+    }
+    for (size_t i = 0; i < guard->posts.count;)
+        i = close_subtree(guard, i);
+}
+
+static bool stack_pin(struct guard *guard, int tree)
+{
+    if (!mounts_attach(tree, guard->pins)) {
+        close_descriptor(&tree);
+        return false;
+    }
+    close(guard->pins);
+    guard->pins = tree;
+    return true;
+}
+
+/*
+ * A directory that is a mount point anywhere in the namespace cannot be renamed. Making it one in
+ * the basement, not in place, keeps renames across it working.
+ */
+static bool pin(struct guard *guard, int directory)
+{
+    const int alone = open_tree(directory, "", OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH);
+
+    guard->pins_open = true;
+    return stack_pin(guard, alone >= 0 ? alone : mounts_clone(directory, "", 0));
+}
+
+static bool close_pins(struct guard *guard)
+{
+    const bool open = guard->pins_open;
+
+    guard->pins_open = false;
+    return !open || stack_pin(guard, mounts_clone(guard->basement, VIEW_MASK_DIRECTORY, 0));
+}
+
+/* dnotify, because closing an inotify instance stalls every exit and users get only 128. */
+static void watch(struct guard *guard, struct post *post, int directory)
+{
+    const struct f_owner_ex owner = {F_OWNER_TID, gettid()};
+
+    close_descriptor(&post->watch);
+    post->watch = directory < guard->most_watches
+                      ? openat(directory, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+                      : -1;
+    if (post->watch < 0 || fcntl(post->watch, F_SETOWN_EX, &owner) < 0 ||
+        fcntl(post->watch, F_SETSIG, SIGRTMIN) < 0 ||
+        fcntl(post->watch, F_NOTIFY, DN_CREATE | DN_RENAME | DN_DELETE | DN_MULTISHOT) < 0)
+        guard->polling = true;
+}
+
+static bool identify(int fd, struct statx *status)
+{
+    return statx(fd, "", AT_EMPTY_PATH, STATX_TYPE | STATX_INO | STATX_MNT_ID, status) == 0;
+}
+
+static bool is_mount(const struct statx *status)
+{
+    return status->stx_attributes & STATX_ATTR_MOUNT_ROOT;
+}
+
+static bool cover(const struct guard *guard, struct post *post, int target, struct statx *status)
+{
+    const bool mask = !rule_reads(post->carveout);
+    const char *source = S_ISDIR(status->stx_mode) ? VIEW_MASK_DIRECTORY : VIEW_MASK_FILE;
+
+    /* The view's own mount is known by being there at the first look. */
+    if (post->covered && is_mount(status) && (!post->mount || post->mount == status->stx_mnt_id)) {
+        post->mount = status->stx_mnt_id;
+        return true;
+    }
+    const int tree CLOSING = mask ? mounts_clone(guard->basement, source, MOUNT_READ_ONLY)
+                                  : mounts_clone(target, "", MOUNT_READ_ONLY);
+    if (!mounts_attach(tree, target) || !identify(tree, status))
+        return false;
+    post->covered = true;
+    post->mount = status->stx_mnt_id;
+    return true;
+}
+
+static bool hold(struct guard *guard, struct post *post, int fd, const struct statx *status)
+{
+    if (S_ISDIR(status->stx_mode)) {
+        watch(guard, post, fd);
+        return !post->movable || is_mount(status) || pin(guard, fd);
+    }
+    /* A file or symlink stands where a directory on the way to an absent path would. */
+    const int tree CLOSING = post->movable ? mounts_clone(fd, "", 0) : -1;
+    return !post->movable || mounts_attach(tree, fd);
+}
+
+enum depth { DIRECTORIES_ONLY, WHAT_CHANGED, EVERYTHING };
+
+static bool inspect_range(struct guard *guard, size_t first, size_t end, enum depth depth);
+
+static bool inspect(struct guard *guard, size_t index, enum depth depth)
+{
+    struct post *post = &guard->posts.items[index];
+    const bool is_above = post->end > index + 1;
+    struct statx status;
+
+    if (depth == DIRECTORIES_ONLY && !is_above)
+        return true;
+    const int fd CLOSING = mounts_open(AT_FDCWD, post->path);
+    if (fd < 0) {
+        post->inode = 0;
+        return errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == EACCES;
+    }
+    /* ENOENT: the host has replaced it again, and a notification is on its way. */
+    if (!identify(fd, &status) || (post->carveout && !cover(guard, post, fd, &status)))
+        return errno == ENOENT;
+
+    const bool replaced = post->inode != status.stx_ino;
+    post->inode = status.stx_ino;
+    if (is_above && replaced && !hold(guard, post, fd, &status))
+        return errno == ENOENT;
+    if (depth == WHAT_CHANGED && !replaced)
+        return true;
+    return inspect_range(guard, index + 1, post->end, depth == WHAT_CHANGED ? EVERYTHING : depth);
+}
+
+static bool inspect_range(struct guard *guard, size_t first, size_t end, enum depth depth)
+{
+    for (size_t i = first; i < end; i = guard->posts.items[i].end) {
+        guard->error.message = guard->posts.items[i].path;
+        if (!inspect(guard, i, depth))
+            return false;
+    }
+    return true;
+}
+
+/* Returns whether it is known which directories changed. */
+static bool await_changes(struct guard *guard)
+{
+    const struct timespec interval = {0, POLL_NANOSECONDS};
+    const struct timespec now = {0, 0};
+    const struct timespec *timeout = guard->polling ? &interval : NULL;
+    sigset_t notifications;
+    siginfo_t info;
+    bool known = !guard->polling;
+
+    sigemptyset(&notifications);
+    sigaddset(&notifications, SIGRTMIN);
+    sigaddset(&notifications, SIGIO); /* the queue overflowed */
+    /* Bounded, so that a flood of changes cannot put the repairs off. */
+    for (int i = 0; i < 256 && sigtimedwait(&notifications, &info, timeout) > 0; i++) {
+        known &= info.si_signo != SIGIO;
+        LIST_EACH(post, &guard->posts)
+            post->changed |= post->watch == info.si_fd;
+        timeout = &now;
+    }
+    return known;
+}
+
+static bool repair(struct guard *guard)
+{
+    if (!await_changes(guard))
+        return inspect_range(guard, 0, guard->posts.count, EVERYTHING) && close_pins(guard);
+    for (size_t i = 0; i < guard->posts.count; i++) {
+        struct post *post = &guard->posts.items[i];
+        if (post->changed && !inspect_range(guard, i + 1, post->end, WHAT_CHANGED))
+            return false;
+        post->changed = false;
+    }
+    return close_pins(guard);
+}
+
+static bool take_posts(struct guard *guard)
+{
+    struct rlimit files = guard->stage->open_files;
+
+    plan_posts(guard);
+    if (!guard->posts.count)
+        return true;
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+    guard->most_watches =
+        (int)(files.rlim_max < INT_MAX ? files.rlim_max : INT_MAX) - SPARE_DESCRIPTORS;
+    guard->pins = mounts_open(guard->basement, VIEW_PINS);
+    /* Pins first: each copies a mount, which is cheap only while that has few masks on it. */
+    return (inspect_range(guard, 0, guard->posts.count, DIRECTORIES_ONLY) && close_pins(guard) &&
+            inspect_range(guard, 0, guard->posts.count, EVERYTHING) && close_pins(guard)) ||
+           FAIL_ERRNO(&guard->error, ERROR_INTERNAL, "cannot protect %s", guard->error.message);
+}
+
+static void *run(void *argument)
+{
+    struct guard *guard = argument;
+    const bool ok =
+        view_enter(&guard->stage->plan, &guard->basement, &guard->error) && take_posts(guard);
+
+    guard->ok = ok;
+    sem_post(&guard->done);
+    if (!ok || !guard->posts.count)
+        return NULL;
+    while (repair(guard))
+        continue;
+    /* A path is open, so the run ends: the PID namespace goes with this process. */
+    error_set_errno(&guard->error, ERROR_INTERNAL, "stopped the command: cannot protect %s again",
+                    guard->error.message);
+    channel_send(guard->stage->channel, MESSAGE_FAILED, ERROR_INTERNAL, guard->error.message, -1);
+    _exit(1);
+}
+
+struct guard *guard_start(const struct stage *stage, struct error *error)
+{
+    struct guard *guard = allocate(1, sizeof *guard);
+
+    guard->stage = stage;
+    sem_init(&guard->done, 0, 0);
+    if (thread_start(run, guard))
+        return guard;
+    error_set_errno(error, ERROR_INTERNAL, "cannot start a thread");
+    return NULL;
+}
+
+bool guard_await_view(struct guard *guard, unsigned *installed, struct error *error)
+{
+    while (sem_wait(&guard->done) < 0)
+        continue;
+    if (guard->ok)
+        *installed |= INSTALLED_VIEW | (guard->polling ? 0 : INSTALLED_WATCHES);
+    else
+        *error = guard->error;
+    return guard->ok;
+}

@@ -1,0 +1,123 @@
+#include "backends/linux/inside/keeper.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+
+bool keeper_adopt_orphans(struct stage *stage, struct error *error)
+{
+    stage->children = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
+    return (prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 &&
+            (stage->children >= 0 || stage->plan.abi >= ABI_SCOPES)) ||
+           FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot keep track of descendants");
+}
+
+static void pass_signal(const struct stage *stage, const struct message *message)
+{
+    pid_t group = stage->pty_slave >= 0 ? tcgetpgrp(stage->pty_slave) : -1;
+    const pid_t own = getpgid(stage->command);
+
+    /* A stopped shell must go on even if one of its jobs has the terminal. */
+    if (message->kind == MESSAGE_SIGNAL_GROUP && message->value == SIGCONT && own > 1 &&
+        own != group)
+        killpg(own, SIGCONT);
+    group = group > 1 ? group : own;
+    if (message->kind == MESSAGE_SIGNAL || group <= 1 || killpg(group, message->value) < 0)
+        kill(stage->command, message->value);
+}
+
+/* Returns whether the command has ended. */
+static bool reap(const struct stage *stage, int signals, int *status)
+{
+    struct signalfd_siginfo info;
+    pid_t pid;
+
+    (void)!read(signals, &info, sizeof info);
+    while ((pid = waitpid(-1, status, WNOHANG | WUNTRACED | __WALL)) > 0) {
+        if (pid == stage->command && !WIFSTOPPED(*status))
+            return true;
+        if (pid == stage->command)
+            channel_send(stage->channel, MESSAGE_STOPPED, WSTOPSIG(*status), NULL, -1);
+    }
+    return false;
+}
+
+static enum message_kind serve(const struct stage *stage, int signals, int *status)
+{
+    struct pollfd events[] = {{signals, POLLIN, 0}, {stage->channel, POLLIN, 0}};
+    struct message message;
+
+    while (poll(events, COUNT(events), -1) >= 0 || errno == EINTR) {
+        if (events[0].revents && reap(stage, signals, status))
+            return MESSAGE_ENDED;
+        if (!events[1].revents)
+            continue;
+        if (channel_receive(stage->channel, &message) == MESSAGE_CLOSED)
+            break;
+        pass_signal(stage, &message);
+    }
+    return MESSAGE_CLOSED;
+}
+
+bool keeper_run(struct stage *stage, enum message_kind *last, int *value, struct error *error)
+{
+    struct message message;
+    sigset_t children;
+
+    sigemptyset(&children);
+    sigaddset(&children, SIGCHLD);
+    const int signals CLOSING = signalfd(-1, &children, SFD_CLOEXEC | SFD_NONBLOCK);
+    if (signals < 0)
+        return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot watch the command");
+
+    channel_send(stage->channel, MESSAGE_READY, (int)stage->installed, NULL, stage->pty_master);
+    close_descriptor(&stage->pty_master);
+    *last = MESSAGE_CLOSED;
+    if (channel_receive(stage->channel, &message) != MESSAGE_START)
+        return true;
+
+    /* The exec closes the child's channel, so nothing on it can be the command's. */
+    channel_send(stage->command_channel, MESSAGE_START, 0, message.text, -1);
+    *last = channel_receive(stage->command_channel, &message);
+    if (*last == MESSAGE_FAILED)
+        return FAIL(error, (enum error_code)message.value, "%s", message.text);
+    if (*last == MESSAGE_NOT_RUNNABLE)
+        *value = message.value;
+    else
+        *last = serve(stage, signals, value);
+    return true;
+}
+
+static void kill_children(int children)
+{
+    char list[4096];
+    const ssize_t size = pread(children, list, sizeof list - 1, 0);
+    char *end;
+
+    list[size > 0 ? size : 0] = '\0';
+    /* Each number ends with a space, so one that the buffer cut short is left for the next round.
+     */
+    for (long pid = strtol(list, &end, 10); pid > 0 && *end == ' '; pid = strtol(end, &end, 10))
+        kill((pid_t)pid, SIGKILL);
+}
+
+void keeper_kill_all(const struct stage *stage)
+{
+    /* On rung 1 the kernel does it when init exits. */
+    if (stage->plan.rung == RUNG_1)
+        return;
+    /* Each death hands its orphans to the keeper, so the rounds end with the last descendant. */
+    for (pid_t reaped; (reaped = waitpid(-1, NULL, WNOHANG | __WALL)) >= 0;) {
+        if (reaped > 0)
+            continue;
+        if (stage->signals_scoped)
+            kill(-1, SIGKILL); /* all at once, and only within this Landlock domain */
+        else
+            kill_children(stage->children);
+        waitpid(-1, NULL, __WALL);
+    }
+}

@@ -1,0 +1,30 @@
+/* The new mount API, in the few shapes that sbx uses. Failures return -1 or false, with errno. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/mount.h>
+
+#include "lib/error.h"
+#include "lib/path.h"
+
+enum {
+    MOUNT_WRITABLE = MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV,
+    MOUNT_READ_ONLY = MOUNT_WRITABLE | MOUNT_ATTR_RDONLY,
+    MOUNT_DEVICE = MOUNT_ATTR_NOSUID | MOUNT_ATTR_RDONLY, /* usable, but its mode is fixed */
+};
+
+/* A new detached file system. `option` and `value` may be NULL. */
+int mounts_create(const char *type, const char *option, const char *value, unsigned attributes);
+
+/* A detached copy of the tree, submounts included, with the attributes added throughout. */
+int mounts_clone(int directory, const char *path, unsigned attributes);
+
+/* An O_PATH descriptor, following no symlink, not even a last one. */
+int mounts_open(int directory, const char *path);
+
+bool mounts_attach(int tree, int target);
+bool mounts_freeze(int mount);
+
+/* Paths are resolved once: stage 2 insists on finding the same file. */
+bool same_file(int fd, const struct location *at, struct error *error);

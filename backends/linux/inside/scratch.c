@@ -1,0 +1,106 @@
+#include "backends/linux/inside/scratch.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fts.h>
+#include <sys/file.h>
+
+enum { DIRECTORY = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC, MOST_TRIES = 100 };
+
+static const char *const parts[] = {"home", "tmp", "shm"};
+
+/* `name` is in the working directory. */
+static void remove_tree(const char *name)
+{
+    char *roots[] = {format("%s", name), NULL};
+    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_XDEV | FTS_NOSTAT, NULL);
+    const FTSENT *entry;
+
+    if (!walk)
+        return;
+    while ((entry = fts_read(walk))) {
+        if (entry->fts_info == FTS_D)
+            chmod(entry->fts_accpath, 0700); /* the command may have made it unwritable */
+        else if (entry->fts_info == FTS_DP || unlink(entry->fts_accpath) < 0)
+            rmdir(entry->fts_accpath);
+    }
+    fts_close(walk);
+}
+
+/* A live run holds a lock on its directory, and one on the parent while it makes it. */
+static void sweep(int parent)
+{
+    DIR *directory = flock(parent, LOCK_EX | LOCK_NB) == 0 ? opendir(".") : NULL;
+    const struct dirent *entry;
+
+    if (!directory)
+        return;
+    while ((entry = readdir(directory))) {
+        const int run CLOSING = entry->d_name[0] == '.' ? -1 : open(entry->d_name, DIRECTORY);
+        if (run >= 0 && flock(run, LOCK_EX | LOCK_NB) == 0)
+            remove_tree(entry->d_name);
+    }
+    closedir(directory);
+}
+
+static bool claim_name(struct stage *stage, const char *parent_path, const char *name)
+{
+    struct stat status;
+
+    close_descriptor(&stage->scratch_parent);
+    stage->scratch_parent = -1;
+    if (mkdir(parent_path, 0700) < 0 && errno != EEXIST)
+        return false;
+    const int parent = open(parent_path, DIRECTORY);
+    if (parent < 0 || fstat(parent, &status) < 0)
+        return false;
+    errno = EPERM;
+    if (status.st_uid != geteuid() || (status.st_mode & 077) || fchdir(parent) < 0)
+        return false;
+    stage->scratch_parent = parent;
+    sweep(parent);
+    if (flock(parent, LOCK_SH) < 0 || mkdir(name, 0700) < 0)
+        return false;
+    const int held = open(name, DIRECTORY); /* until this process ends */
+    return held >= 0 && flock(held, LOCK_EX) == 0 && flock(parent, LOCK_UN) == 0;
+}
+
+static bool make_link(const struct link *link)
+{
+    return path_create(path_parent(link->at.path)) && symlink(link->target, link->at.path) == 0;
+}
+
+static bool populate(struct stage *stage)
+{
+    const char *path = stage->plan.scratch;
+    bool claimed = false;
+
+    /* ENOENT: another run has just removed the empty parent. */
+    for (int i = 0; !claimed && (i == 0 || errno == ENOENT) && i < MOST_TRIES; i++)
+        claimed = claim_name(stage, path_parent(path), path_name(path));
+    for (size_t i = 0; i < COUNT(parts); i++)
+        claimed = claimed && mkdir(path_join(path, parts[i]), 0700) == 0;
+    LIST_EACH(link, &stage->plan.links)
+        claimed = claimed && make_link(link);
+    return claimed;
+}
+
+bool scratch_create(struct stage *stage, struct error *error)
+{
+    const mode_t mask = umask(077);
+    const bool ok = populate(stage);
+
+    umask(mask);
+    return ok || FAIL_ERRNO(error, ERROR_NO_BACKEND,
+                            "cannot make a private directory in %s (TMPDIR chooses the place)",
+                            path_parent(stage->plan.scratch));
+}
+
+void scratch_remove(const struct stage *stage)
+{
+    if (stage->scratch_parent < 0 || fchdir(stage->scratch_parent) < 0)
+        return;
+    remove_tree(path_name(stage->plan.scratch));
+    rmdir(path_parent(stage->plan.scratch));
+}

@@ -1,0 +1,34 @@
+/* What the steps of stage 2 build up. */
+#pragma once
+
+#include <linux/filter.h>
+#include <sys/resource.h>
+
+#include "backends/linux/channel.h"
+#include "backends/linux/kernel.h"
+#include "backends/linux/plan.h"
+
+/* An inode that the command's own Landlock domain grants rights on. */
+struct grant {
+    dev_t device;
+    ino_t inode;
+    unsigned rights;
+};
+
+struct stage {
+    struct plan plan;
+    int channel;        /* to the supervisor */
+    unsigned installed; /* bits of enum mechanism */
+
+    int pty_master, pty_slave;
+    int outer_ruleset, inner_ruleset;
+    LIST(struct grant) grants; /* sorted */
+    struct sock_fprog filter;
+    struct rlimit open_files; /* the caller's limit */
+
+    pid_t command;
+    int command_channel;
+    int listener;
+    int scratch_parent, children; /* rung 2 */
+    bool signals_scoped;
+};

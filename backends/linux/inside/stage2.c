@@ -1,0 +1,95 @@
+#include "backends/linux/inside/stage2.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+
+#include "backends/linux/broker/broker.h"
+#include "backends/linux/inside/child.h"
+#include "backends/linux/inside/guard.h"
+#include "backends/linux/inside/keeper.h"
+#include "backends/linux/inside/network.h"
+#include "backends/linux/inside/privileges.h"
+#include "backends/linux/inside/scratch.h"
+#include "backends/linux/inside/streams.h"
+
+/* Needs the capabilities of the user namespace. The mounts are made beside the rest. */
+static bool isolate(struct stage *stage, struct error *error)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (!streams_detach(stage, error))
+        return false;
+    struct guard *guard = guard_start(stage, error);
+    if (!guard)
+        return false;
+
+    struct error mounting;
+    const bool ok = network_isolate(stage, error) && filter_build(stage, true, error);
+    if (guard_await_view(guard, &stage->installed, &mounting))
+        return ok;
+    *error = mounting;
+    return false;
+}
+
+/* Rung 2 has no namespace to end the run with, so orphans must come to the keeper. */
+static bool settle(struct stage *stage, struct error *error)
+{
+    return keeper_adopt_orphans(stage, error) && scratch_create(stage, error) &&
+           filter_build(stage, true, error);
+}
+
+/*
+ * The whole order of confinement. The keeper gives up its privileges and enters an outer Landlock
+ * domain before it forks, so the broker can do nothing that the policy's trees do not allow. The
+ * child then adds the inner domain and seccomp: see child.c.
+ */
+static bool confine(struct stage *stage, struct error *error)
+{
+    streams_close_others(stage);
+    getrlimit(RLIMIT_NOFILE, &stage->open_files);
+    return (stage->plan.rung == RUNG_1 ? isolate(stage, error) : settle(stage, error)) &&
+           streams_open_terminal(stage, error) && /* in the view, to be in its /dev/pts */
+           landlock_build(stage, error) &&        /* likewise: rules attach to inodes */
+           privileges_drop(stage, error) &&       /* before Landlock, which needs no_new_privs */
+           landlock_enter_outer(stage, error) && child_start(stage, error) &&
+           broker_start(stage, error);
+}
+
+static bool receive_plan(struct stage *stage, const char *number)
+{
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    struct message message;
+
+    stage->channel = (int)strtol(number, NULL, 10);
+    if (getsockopt(stage->channel, SOL_SOCKET, SO_PEERCRED, &peer, &size) < 0 ||
+        peer.pid != getppid())
+        return false;
+    if (channel_receive(stage->channel, &message) == MESSAGE_CLOSED)
+        _exit(0); /* the supervisor found a fault in the profile, and reports it */
+    return message.kind == MESSAGE_PLAN && plan_unpack(message.fd, &stage->plan);
+}
+
+void stage2_main(const char *channel)
+{
+    static const char refusal[] = "sbx: " STAGE2_NAME " is internal; use sbx run\n";
+    static struct stage stage = {
+        .pty_master = -1, .pty_slave = -1, .listener = -1, .scratch_parent = -1, .children = -1};
+    struct error error;
+
+    if (!receive_plan(&stage, channel)) {
+        (void)!write(STDERR_FILENO, refusal, strlen(refusal));
+        _exit(123);
+    }
+    prctl(PR_SET_NAME, "sbx-keeper");
+
+    enum message_kind last = MESSAGE_FAILED;
+    int value = 0;
+    const bool ok = confine(&stage, &error) && keeper_run(&stage, &last, &value, &error);
+    keeper_kill_all(&stage);
+    scratch_remove(&stage);
+    channel_send(stage.channel, ok ? last : MESSAGE_FAILED, ok ? value : (int)error.code,
+                 ok ? NULL : error.message, -1);
+    _exit(0);
+}

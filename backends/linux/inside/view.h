@@ -1,0 +1,15 @@
+/* Rung 1's file system: a new root that holds only what the rules allow. */
+#pragma once
+
+#include "backends/linux/plan.h"
+
+/* What covers an unreadable path: mode 000, so that it fails to open and never reads as empty. */
+#define VIEW_MASK_FILE "mask-file"
+#define VIEW_MASK_DIRECTORY "mask-directory"
+#define VIEW_PINS "pins"
+
+/* Mounts every rule but the masks, which the guard adds, and enters the view. */
+bool view_enter(const struct plan *plan, int *basement, struct error *error);
+
+/* Whether the view leaves this carve-out to a mask. */
+bool view_needs_mask(const rule_list *rules, const struct rule *rule);

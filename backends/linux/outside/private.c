@@ -1,0 +1,151 @@
+#include "backends/linux/outside/private.h"
+
+#include <stdint.h>
+#include <string.h>
+#include <sys/random.h>
+
+#include "backends/linux/rights.h"
+
+static const char *add_private(claim_list *claims, const char *path)
+{
+    LIST_ADD(claims, (struct claim){.at = {.path = path, .node = NODE_DIRECTORY},
+                                    .read = ACCESS_ALLOW,
+                                    .write = ACCESS_ALLOW,
+                                    .source = SOURCE_PRIVATE,
+                                    .origin = "the run's private storage"});
+    return path;
+}
+
+static void add_link(struct plan *plan, const char *path, const char *target)
+{
+    LIST_ADD(&plan->links, (struct link){{.path = path, .node = NODE_SYMLINK}, target});
+}
+
+/* Whether the profile names this directory or one around it; "host" does not count. */
+static bool is_granted(const claim_list *claims, const char *path)
+{
+    LIST_EACH(claim, claims)
+        if (claim_grants(claim) && claim->source != SOURCE_HOST && claim->at.path[1] &&
+            path_within(path, claim->at.path))
+            return true;
+    return false;
+}
+
+static bool add_temporary(claim_list *claims, const char *path)
+{
+    const struct resolution found = path_resolve(path);
+
+    if (found.links.count || is_granted(claims, path) || (found.error && strcmp(path, "/tmp") != 0))
+        return false;
+    add_private(claims, path);
+    return true;
+}
+
+/* Java, ssh and Node ask passwd and not HOME, so the private home takes the real one's place. */
+static bool can_replace_home(const claim_list *claims, const char *home)
+{
+    if (!home || !home[1] || path_within(home, "/dev") || path_within(home, "/proc"))
+        return false;
+    const rule_list rules = rules_build(claims);
+    const struct rule *rule = rules_decide(&rules, home);
+    return !rule_shows_host(rule) && rule->read.source != SOURCE_HIDE;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return path_compare(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Tools look for ~/.rustup under $HOME, so what is granted in the real home is linked there. */
+static void mirror_home(struct plan *plan, const struct policy *policy, const char *private_home)
+{
+    const char *home = policy->home;
+    const char *last = NULL;
+    string_list granted = {0};
+
+    LIST_EACH(claim, &policy->claims) {
+        if (!claim_grants(claim) || claim->at.node == NODE_ABSENT)
+            continue;
+        LIST_ADD(&granted, claim->at.path);
+        LIST_EACH(link, &claim->links)
+            LIST_ADD(&granted, link->at.path);
+    }
+    LIST_SORT(&granted, compare_paths);
+    LIST_EACH(path, &granted) {
+        if (!home || !home[1] || !path_within(*path, home) || strcmp(*path, home) == 0 ||
+            (last && path_within(*path, last)))
+            continue;
+        add_link(plan, format("%s%s", private_home, *path + strlen(home)), *path);
+        last = *path;
+    }
+}
+
+static void add_view_links(struct plan *plan, const struct policy *policy, const claim_list *claims)
+{
+    static const char *const fixed[][2] = {
+        {"/dev/fd", "/proc/self/fd"},       {"/dev/stdin", "/proc/self/fd/0"},
+        {"/dev/stdout", "/proc/self/fd/1"}, {"/dev/stderr", "/proc/self/fd/2"},
+        {"/dev/ptmx", "pts/ptmx"},          {"/etc/mtab", "/proc/self/mounts"},
+    };
+
+    for (size_t i = 0; i < COUNT(fixed); i++)
+        add_link(plan, fixed[i][0], fixed[i][1]);
+    LIST_EACH(link, &policy->links)
+        LIST_ADD(&plan->links, *link);
+    LIST_EACH(claim, claims)
+        if (claim_grants(claim))
+            LIST_EACH(link, &claim->links)
+                LIST_ADD(&plan->links, *link);
+}
+
+static struct private_places declare_mounts(struct plan *plan, const struct policy *policy,
+                                            claim_list *claims)
+{
+    struct private_places places = {policy->caller->home, "/tmp"};
+
+    add_view_links(plan, policy, claims);
+    add_private(claims, "/proc");
+    add_private(claims, "/dev/pts");
+    add_temporary(claims, "/dev/shm");
+    add_temporary(claims, "/var/tmp");
+    if (!add_temporary(claims, "/tmp"))
+        places.temporary = add_private(claims, "/dev/sbx/tmp");
+    if (policy->profile->home == HOME_REAL)
+        return places;
+    if (can_replace_home(claims, policy->home)) {
+        add_private(claims, policy->home);
+    } else {
+        places.home = add_private(claims, "/dev/sbx/home");
+        mirror_home(plan, policy, places.home);
+    }
+    return places;
+}
+
+static struct private_places declare_scratch(struct plan *plan, const struct policy *policy,
+                                             claim_list *claims)
+{
+    const char *wanted = variable_find(policy->caller->environment, "TMPDIR");
+    struct resolution base = path_resolve(wanted && wanted[0] == '/' ? wanted : "/tmp");
+    uint32_t name = (uint32_t)getpid();
+
+    if (base.error || base.at.node != NODE_DIRECTORY || access(base.at.path, W_OK | X_OK) < 0)
+        base = path_resolve("/tmp");
+    /* The name only has to be unused: the directory around it is the user's alone. */
+    (void)!getrandom(&name, sizeof name, GRND_INSECURE);
+    plan->scratch =
+        add_private(claims, path_join(base.at.path, format("sbx-%u/%08x", geteuid(), name)));
+
+    struct private_places places = {policy->caller->home, path_join(plan->scratch, "tmp")};
+    if (policy->profile->home == HOME_ISOLATED) {
+        places.home = path_join(plan->scratch, "home");
+        mirror_home(plan, policy, places.home);
+    }
+    return places;
+}
+
+struct private_places private_declare(struct plan *plan, const struct policy *policy,
+                                      claim_list *claims)
+{
+    return plan->rung == RUNG_1 ? declare_mounts(plan, policy, claims)
+                                : declare_scratch(plan, policy, claims);
+}

@@ -1,0 +1,110 @@
+#include "backends/linux/outside/rungs.h"
+
+#include <errno.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include "backends/linux/channel.h"
+#include "backends/linux/kernel.h"
+#include "backends/linux/outside/describe.h"
+#include "backends/linux/outside/planner.h"
+#include "backends/linux/outside/remedy.h"
+#include "backends/linux/outside/spawn.h"
+#include "backends/linux/outside/supervise.h"
+
+struct sandbox {
+    struct plan plan;
+    struct keeper keeper;
+    int terminal; /* the private pty's master, or -1 */
+};
+
+static void release(struct executor *executor)
+{
+    struct sandbox *sandbox = executor->state;
+
+    /* The keeper takes everything down once its channel closes. */
+    close(sandbox->keeper.channel);
+    while (waitpid(sandbox->keeper.pid, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    close_descriptor(&sandbox->terminal);
+    signal(SIGCHLD, sandbox->plan.ignores_children ? SIG_IGN : SIG_DFL);
+}
+
+static bool find_landlock(struct plan *plan, struct error *error)
+{
+    plan->abi = (int)syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
+    return plan->abi > 0 || FAIL(error, ERROR_NO_BACKEND, "%s", remedy_for_landlock(errno));
+}
+
+static bool await_sandbox(struct sandbox *sandbox, unsigned *installed, struct error *error)
+{
+    const int plan CLOSING = plan_pack(&sandbox->plan);
+    struct message answer;
+
+    if (plan < 0)
+        return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot store the plan");
+    channel_send(sandbox->keeper.channel, MESSAGE_PLAN, 0, NULL, plan);
+    if (channel_receive(sandbox->keeper.channel, &answer) == MESSAGE_FAILED)
+        return FAIL(error, (enum error_code)answer.value, "%s", answer.text);
+    if (answer.kind != MESSAGE_READY)
+        return FAIL(error, ERROR_NO_BACKEND, "its set-up was killed");
+    sandbox->terminal = answer.fd;
+    *installed = (unsigned)answer.value;
+    return true;
+}
+
+static bool set_up(struct executor *executor, struct sandbox *sandbox, struct error *error)
+{
+    struct plan *plan = &sandbox->plan;
+    unsigned installed;
+
+    /* Stage 2 loads while the plan is made. */
+    if (!spawn_keeper(plan, &sandbox->keeper, error))
+        return false;
+    if (!planner_fill(plan, executor, error) || !await_sandbox(sandbox, &installed, error)) {
+        release(executor);
+        return false;
+    }
+    executor->rules = plan->rules;
+    describe(executor, plan, installed);
+    return true;
+}
+
+static bool prepare(struct executor *executor, enum rung rung, struct error *error)
+{
+    struct sandbox *sandbox = executor->state = allocate(1, sizeof *sandbox);
+
+    sandbox->plan.rung = rung;
+    sandbox->terminal = -1;
+    if (!find_landlock(&sandbox->plan, error))
+        return false;
+    if (set_up(executor, sandbox, error))
+        return true;
+    if (rung == RUNG_1 && error->code == ERROR_NO_BACKEND)
+        error->message = format("%s; %s", error->message, remedy_for_namespaces(error->message));
+    return false;
+}
+
+static bool prepare_rung1(struct executor *executor, struct error *error)
+{
+    return prepare(executor, RUNG_1, error);
+}
+
+static bool prepare_rung2(struct executor *executor, struct error *error)
+{
+    return prepare(executor, RUNG_2, error);
+}
+
+static bool start(struct executor *executor, const char *program, struct outcome *outcome,
+                  struct error *error)
+{
+    const struct sandbox *sandbox = executor->state;
+
+    return supervise(&sandbox->plan, sandbox->keeper.channel, sandbox->terminal, program, outcome,
+                     error);
+}
+
+const struct backend rung1_backend = {"linux-rung1", ISOLATION_SANDBOXED, prepare_rung1, start,
+                                      release};
+const struct backend rung2_backend = {"linux-rung2", ISOLATION_SANDBOXED, prepare_rung2, start,
+                                      release};

@@ -1,0 +1,73 @@
+/* All that stage 2 needs, finished by the supervisor and passed in a sealed memfd. */
+#pragma once
+
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+
+#include "lib/executor.h"
+
+enum rung { RUNG_1 = 1, RUNG_2 };
+
+/* What the broker is asked to do. Each duty traps its own system calls. */
+enum duty {
+    /* These guard what the kernel's rules do not: without a broker, the calls are refused. */
+    DUTY_METADATA = 1 << 0,
+    DUTY_TRUNCATE = 1 << 1,
+    DUTY_ODD_OPENS = 1 << 2,
+    DUTY_GUARD_CONNECT = 1 << 3,
+    DUTY_PROCESSES = 1 << 4,
+    /* Without a broker, this one goes unenforced. */
+    DUTY_SIGNALS = 1 << 5,
+    /* These serve what the kernel's rules are too narrow for: without a broker, they decide. */
+    DUTY_CREATE = 1 << 6,
+    DUTY_MODIFY = 1 << 7,
+    DUTY_READ = 1 << 8,
+    DUTY_SERVE_CONNECT = 1 << 9,
+    DUTY_DEVICES = 1 << 10, /* /dev/shm and ptys, which rung 2 shares with the host */
+};
+
+enum inheritance {
+    INHERIT_STREAM,   /* a pipe or a local socket: it has no place in the file system */
+    INHERIT_FILE,     /* it has one, so its metadata needs guarding */
+    INHERIT_DETACH,   /* reopened on a read-only mount of its own */
+    INHERIT_TERMINAL, /* replaced by the private pty */
+    INHERIT_TCP,      /* in the host's network, so it must not connect anew */
+    INHERIT_DATAGRAM, /* can address others with every send */
+};
+
+/* A descriptor that the command inherits. */
+struct inherited {
+    int fd;
+    int access; /* O_RDONLY, O_WRONLY or O_RDWR */
+    enum inheritance kind;
+    struct location at;
+};
+
+struct plan {
+    enum rung rung;
+    int abi; /* Landlock's */
+    bool network;
+    unsigned syscalls; /* bits of enum syscall_group */
+    unsigned duties;   /* bits of enum duty */
+
+    rule_list rules;
+    link_list links;     /* symlinks to make in the run's own directories */
+    const char *scratch; /* rung 2: the private directory */
+
+    LIST(struct inherited) descriptors; /* ascending */
+    char **arguments, **environment;
+    const char *directory;
+
+    sigset_t blocked;
+    bool ignores_children, leads_group;
+    struct termios modes;
+    struct winsize window;
+};
+
+/* A sealed memfd, or -1. */
+int plan_pack(const struct plan *plan);
+bool plan_unpack(int fd, struct plan *plan);
+
+/* The first descriptor of this kind, or NULL. */
+const struct inherited *plan_inherits(const struct plan *plan, enum inheritance kind);
