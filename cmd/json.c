@@ -1,0 +1,55 @@
+#include "cmd/json.h"
+
+#include "cmd/failure.h"
+#include "cmd/text.h"
+
+enum { SCHEMA = 1 };
+
+static json_t *guarantee_array(unsigned mask)
+{
+    const string_list names = guarantee_list(mask);
+    json_t *array = json_array();
+
+    LIST_EACH(name, &names)
+        json_array_append_new(array, json_string(*name));
+    return array;
+}
+
+static json_t *describe(const struct executor *executor)
+{
+    const struct report *report = &executor->report;
+    const unsigned held = report_guarantees(report);
+    json_t *guarantees = json_object();
+    json_t *rows = json_array();
+
+    for (size_t i = 0; i < GUARANTEE_COUNT; i++)
+        json_object_set_new(guarantees, guarantee_names.items[i], json_boolean(held & BIT(i)));
+    LIST_EACH(row, &report->rows)
+        json_array_append_new(rows, json_pack("{ss ss ss}", "feature", row->feature, "status",
+                                              status_names.items[row->status], "detail",
+                                              text_escape(row->detail)));
+    return json_pack(
+        "{si ss? ss ss ss si so so so so}", "schema", SCHEMA, "backend", report->backend, "level",
+        level_names.items[report->level], "lifetime", lifetime_names.items[report->lifetime],
+        "fingerprint", policy_fingerprint(executor->policy), "guarantee_bits", (int)held,
+        "guarantees", guarantees, "required", guarantee_array(executor->policy->required),
+        "missing", guarantee_array(executor_missing(executor)), "report", rows);
+}
+
+json_t *json_report(const struct executor *executor, const struct error *error)
+{
+    json_t *object = executor ? describe(executor) : json_pack("{si}", "schema", SCHEMA);
+
+    if (error)
+        json_object_set_new(object, "error",
+                            json_pack("{ss ss}", "code", failure_code(error), "message",
+                                      text_escape(error->message)));
+    return object;
+}
+
+void json_print(json_t *object)
+{
+    json_dumpf(object, stdout, JSON_INDENT(2));
+    putchar('\n');
+    json_decref(object);
+}

@@ -1,0 +1,64 @@
+#include "cmd/shorthands.h"
+
+#include <string.h>
+
+bool shorthand_workspace(struct profile *profile, struct entry value, struct error *error)
+{
+    profile->workspace.path = value;
+    return true;
+}
+
+bool shorthand_read(struct profile *profile, struct entry value, struct error *error)
+{
+    LIST_ADD(&profile->paths, (struct path_entry){.path = value, .read = ACCESS_ALLOW});
+    return true;
+}
+
+bool shorthand_write(struct profile *profile, struct entry value, struct error *error)
+{
+    LIST_ADD(&profile->paths, (struct path_entry){.path = value, .write = ACCESS_ALLOW});
+    return true;
+}
+
+bool shorthand_hide(struct profile *profile, struct entry value, struct error *error)
+{
+    LIST_ADD(&profile->hide, value);
+    return true;
+}
+
+bool shorthand_env(struct profile *profile, struct entry value, struct error *error)
+{
+    const char *equals = strchr(value.text, '=');
+
+    if (!equals) {
+        LIST_ADD(&profile->keep, value);
+        return true;
+    }
+    const char *name = substring(value.text, (size_t)(equals - value.text));
+    value.text = equals + 1;
+    value.origin = format("--env %s", name); /* the value may be a secret */
+    return profile_set_variable(profile, name, value, error);
+}
+
+bool shorthand_require(struct profile *profile, struct entry value, struct error *error)
+{
+    char *position;
+
+    for (const char *name = strtok_r(format("%s", value.text), ", ", &position); name;
+         name = strtok_r(NULL, ", ", &position))
+        if (!guarantee_parse(name, "--require", &profile->require, error))
+            return false;
+    return true;
+}
+
+/* A flag adds a requirement; it never lowers the profile's. */
+bool shorthand_min_level(struct profile *profile, struct entry value, struct error *error)
+{
+    int level;
+
+    if (!names_parse(&level_names, value.text, "--min-level", &level, error))
+        return false;
+    if ((enum level)level > profile->min_level)
+        profile->min_level = (enum level)level;
+    return true;
+}
