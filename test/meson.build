@@ -1,1 +1,3 @@
 subdir('fixtures')
+subdir('unit')
+subdir('bench')
