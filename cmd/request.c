@@ -9,6 +9,8 @@ bool request_resolve(struct request *request, const struct options *options, enu
     if (!options->profiles.count &&
         !profile_load(&request->profile, "default", &request->caller, error))
         return false;
+    /* Nobody named the default, so it cannot acknowledge running unconfined. */
+    request->profile.acknowledgement_inherited = true;
     LIST_EACH(name, &options->profiles)
         if (!profile_load(&request->profile, *name, &request->caller, error))
             return false;

@@ -70,6 +70,22 @@ static void start_report(struct executor *executor)
     report_init(&executor->report, asked_of(executor->policy));
 }
 
+static void adopt(struct executor *executor, const struct backend *backend, bool was_named,
+                  const char *passed_over)
+{
+    struct report *report = &executor->report;
+
+    executor->backend = backend;
+    report->backend = backend->name;
+    report_policy(report, executor->policy);
+    if (passed_over)
+        report_add(report, "backend", STATUS_NARROWED, "%s, because %s", backend->name,
+                   passed_over);
+    else
+        report_add(report, "backend", STATUS_ENFORCED, "%s, %s", backend->name,
+                   was_named ? "as asked" : "the strongest for this profile");
+}
+
 bool executor_compile(struct executor *executor, const struct policy *policy,
                       const struct command *command, const char *backend, struct error *error)
 {
@@ -86,21 +102,14 @@ bool executor_compile(struct executor *executor, const struct policy *policy,
             (backend && strcmp(backend, candidate->name) != 0))
             continue;
         if (candidate->prepare(executor, error)) {
-            executor->backend = candidate;
-            executor->report.backend = candidate->name;
-            report_policy(&executor->report, policy);
-            report_add(&executor->report, "backend",
-                       passed_over ? STATUS_NARROWED : STATUS_ENFORCED, "%s, %s", candidate->name,
-                       passed_over ? format("because %s", passed_over)
-                       : backend   ? "as asked"
-                                   : "the strongest for this profile");
+            adopt(executor, candidate, backend, passed_over);
             return check_shorthands(executor, error);
         }
         start_report(executor);
         if (error->code != ERROR_NO_BACKEND)
             return false;
-        passed_over = format("%s%s%s does not work here: %s", passed_over ? passed_over : "",
-                             passed_over ? ". " : "", candidate->name, error->message);
+        const char *reason = format("%s does not work here: %s", candidate->name, error->message);
+        passed_over = passed_over ? format("%s. %s", passed_over, reason) : reason;
     }
 
     if (!passed_over)

@@ -17,6 +17,7 @@ char *format(const char *pattern, ...) PRINTF(1, 2) __attribute__((returns_nonnu
 char *vformat(const char *pattern, va_list args) PRINTF(1, 0) __attribute__((returns_nonnull));
 
 /* A growing array. Zeroed, it is empty. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a declared name
 #define LIST(type)              \
     struct {                    \
         type *items;            \
@@ -29,6 +30,7 @@ char *vformat(const char *pattern, va_list args) PRINTF(1, 0) __attribute__((ret
 #define LIST_EACH(item, list)                              \
     for (__typeof__(*(list)->items) *item = (list)->items; \
          (item) && (item) < (list)->items + (list)->count; (item)++)
+// NOLINTEND(bugprone-macro-parentheses)
 #define LIST_SORT(list, compare) \
     list_sort((list)->items, (list)->count, sizeof *(list)->items, compare)
 

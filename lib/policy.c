@@ -70,7 +70,7 @@ static void lock_profiles(struct policy *policy)
             claims_lock(&policy->claims, *file, "sbx protects the profiles in use");
     if (caller->profiles)
         lock_named_profiles(policy, caller->profiles);
-    if (usual && strcmp(usual, caller->profiles) != 0)
+    if (usual && (!caller->profiles || strcmp(usual, caller->profiles) != 0))
         lock_named_profiles(policy, usual);
 }
 

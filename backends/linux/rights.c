@@ -62,3 +62,12 @@ bool rule_is_carveout(const rule_list *rules, const struct rule *rule)
     return rule_shows_host(around) && !rule_is_private(rule) &&
            (!rule_reads(rule) || (rule_writes(around) && !rule_writes(rule)));
 }
+
+bool rule_splits_reading(const struct plan *plan, const struct rule *rule)
+{
+    if (!rule_is_carveout(&plan->rules, rule) || !(rights_cut_by(plan, rule) & RIGHT_READ))
+        return false;
+    /* sbx's own denies matter only where the command makes files, and nobody does in /. */
+    return rule->read.source != SOURCE_BASELINE || (rule_writes(&plan->rules.items[rule->parent]) &&
+                                                    strrchr(rule->at.path, '/') != rule->at.path);
+}

@@ -28,3 +28,11 @@ static inline bool rule_shows_host(const struct rule *rule)
 
 /* Whether the rule takes away something that the host's tree around it allows. */
 bool rule_is_carveout(const rule_list *rules, const struct rule *rule);
+
+static inline bool rule_reaches_sockets(const struct rule *rule)
+{
+    return rule->sockets || rule_is_private(rule);
+}
+
+/* Whether the floor lacks reading in a directory where that will be missed. */
+bool rule_splits_reading(const struct plan *plan, const struct rule *rule);

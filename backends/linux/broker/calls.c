@@ -42,7 +42,7 @@ const struct call calls[] = {
 
     OPENS(DUTY_READ, handle_open, O_PATH, 0),
     OPENS(DUTY_CREATE, handle_open, O_CREAT, O_CREAT),
-    OPENS(DUTY_MODIFY, handle_open, O_WRONLY, O_WRONLY),
+    OPENS(DUTY_MODIFY | DUTY_DEVICES, handle_open, O_WRONLY, O_WRONLY),
     OPENS(DUTY_MODIFY | DUTY_DEVICES, handle_open, O_RDWR, O_RDWR),
     OPENS(DUTY_DEVICES, handle_open, UINT32_MAX, SHM_OPEN),
     CALL(DUTY_CREATE | DUTY_MODIFY, creat, handle_open, .first = {0, 1}, .rest = 2,

@@ -4,6 +4,7 @@
 
 #include "backends/linux/broker/lookup.h"
 #include "backends/linux/broker/target.h"
+#include "backends/linux/rights.h"
 
 static bool find_free(const struct request *request, struct path_arguments where, struct name *name,
                       struct slot *slot, bool for_directory)
@@ -65,6 +66,12 @@ struct answer handle_unlink(const struct request *request)
     return outcome_of(unlinkat(slot.directory.fd, slot.name, flags_of(request)));
 }
 
+/* A socket, or a directory with one in it, would become reachable by the move. */
+static bool gains_sockets(const struct object *from, const struct slot *to)
+{
+    return !rule_reaches_sockets(from->rule) && rule_reaches_sockets(to->directory.rule);
+}
+
 struct answer handle_rename(const struct request *request)
 {
     const unsigned flags = (unsigned)flags_of(request);
@@ -77,6 +84,9 @@ struct answer handle_rename(const struct request *request)
         !find_free(request, request->call->first, &old_name, &from, false) ||
         !find_free(request, request->call->second, &new_name, &to, false))
         return DECLINE;
+    if (gains_sockets(&from.directory, &to) ||
+        ((flags & RENAME_EXCHANGE) && gains_sockets(&to.directory, &from)))
+        return refuse(EXDEV);
     /* Whatever the floor has: it would refuse a move between trees whose rights differ. */
     return outcome_of(renameat2(from.directory.fd, from.name, to.directory.fd, to.name, flags));
 }
@@ -95,5 +105,7 @@ struct answer handle_link(const struct request *request)
     /* Of files with no name, the kernel links only one made with O_TMPFILE. */
     if (!rule_writes(file.rule) || (!file.placed && file.status.stx_nlink > 0))
         return DECLINE;
+    if (S_ISSOCK(file.status.stx_mode) && gains_sockets(&file, &to))
+        return refuse(EXDEV);
     return outcome_of(linkat(AT_FDCWD, file.reopen, to.directory.fd, to.name, AT_SYMLINK_FOLLOW));
 }

@@ -63,35 +63,53 @@ static struct answer open_existing(const struct request *request, const struct n
                           : reopen(&reopening);
 }
 
-static struct answer create(const struct request *request, const struct name *name, int flags)
+/* Creating through a dangling symlink creates its target. */
+static bool follow_dangling(const struct slot *slot, struct name *name)
 {
-    SLOT(slot);
+    char target[PATH_MAX];
+    const ssize_t length = readlinkat(slot->directory.fd, slot->name, target, sizeof target - 1);
 
-    if (!slot_find(request, name, &slot) || !slot_is_free(request, &slot, false) ||
+    if (length <= 0)
+        return false;
+    target[length] = '\0';
+    const bool absolute = target[0] == '/';
+    return snprintf(name->text, sizeof name->text, "%s%s%s", absolute ? "" : slot->directory.path,
+                    absolute ? "" : "/", target) < (int)sizeof name->text;
+}
+
+static struct answer create(const struct request *request, const struct name *name,
+                            const struct slot *slot, int flags)
+{
+    if (!slot_is_free(request, slot, false) ||
         !(name->redirected ||
-          floor_lacks(request, &slot.directory, RIGHT_MAKE | RIGHT_WRITE | RIGHT_READ)))
+          floor_lacks(request, &slot->directory, RIGHT_MAKE | RIGHT_WRITE | RIGHT_READ)))
         return DECLINE;
     target_adopt_umask(request);
     /* O_EXCL: nothing that has appeared since the check is opened or followed. */
-    return open_for(slot.directory.fd, slot.name, flags | O_EXCL, (mode_t)extra(request, 0));
+    return open_for(slot->directory.fd, slot->name, flags | O_EXCL, (mode_t)extra(request, 0));
 }
 
 struct answer handle_open(const struct request *request)
 {
+    enum { MOST_TRIES = 8 };
     const int flags = flags_of(request);
     const bool exclusive = (flags & O_CREAT) && (flags & O_EXCL);
+    const bool follow = !exclusive && !(flags & O_NOFOLLOW);
     struct name name;
 
     if ((flags & O_PATH) || !name_read(request, request->call->first, &name) || !name.text[0])
         return DECLINE;
-    /* Twice, because another process may create the file in between. */
-    for (int i = 0; i < 2; i++) {
+    /* Again after a symlink, or after another process has created the file in between. */
+    for (int i = 0; i < MOST_TRIES; i++) {
         OBJECT(file);
-        if (object_find(request, &name, !exclusive && !(flags & O_NOFOLLOW), &file))
+        SLOT(slot);
+        if (object_find(request, &name, follow, &file))
             return open_existing(request, &name, &file, flags);
-        if (errno != ENOENT || !(flags & O_CREAT))
+        if (errno != ENOENT || !(flags & O_CREAT) || !slot_find(request, &name, &slot))
             return name.redirected ? refuse(errno) : DECLINE;
-        const struct answer answer = create(request, &name, flags);
+        if (follow && follow_dangling(&slot, &name))
+            continue;
+        const struct answer answer = create(request, &name, &slot, flags);
         if (exclusive || answer.kind != ANSWER_RESULT || answer.value != -EEXIST)
             return answer;
     }

@@ -8,6 +8,7 @@
 
 #include "backends/linux/broker/lookup.h"
 #include "backends/linux/broker/target.h"
+#include "backends/linux/rights.h"
 
 enum { PATH_OFFSET = offsetof(struct sockaddr_un, sun_path) };
 
@@ -99,20 +100,31 @@ static bool is_inherited(const struct plan *plan, int socket)
 static struct answer connect_for(const struct request *request, struct connection *connection,
                                  struct object *server)
 {
-    int socket CLOSING = target_descriptor(request, (int)extra(request, 0));
-
-    if (socket < 0)
+    connection->socket = target_descriptor(request, (int)extra(request, 0));
+    if (connection->socket < 0)
         return refuse(errno);
-    if (is_inherited(&request->broker->stage->plan, socket))
+    if (is_inherited(&request->broker->stage->plan, connection->socket)) {
+        close(connection->socket);
         return refuse(EACCES);
+    }
     if (server->fd >= 0)
         set_path(connection, server->reopen);
-    connection->socket = socket;
     connection->server = server->fd;
-    socket = server->fd = -1;
+    server->fd = -1;
     return fcntl(connection->socket, F_GETFL) & O_NONBLOCK
                ? make_connection(connection)
                : request_defer(request, make_connection, connection, sizeof *connection);
+}
+
+/* On a writable host, the command could move another directory to a rule's path. */
+static bool is_reachable(const struct object *server)
+{
+    const struct location *tree = &server->rule->at;
+    struct stat status;
+
+    return server->placed && rule_reaches_sockets(server->rule) &&
+           lstat(tree->path, &status) == 0 && status.st_dev == tree->device &&
+           status.st_ino == tree->inode;
 }
 
 /* Landlock decides, except in a tree whose socket right was split. */
@@ -123,7 +135,7 @@ static struct answer serve_connect(const struct request *request)
     OBJECT(server);
 
     if (!read_address(request, &connection) || !read_name(&connection, &name) ||
-        !object_find(request, &name, true, &server) || !server.placed || !server.rule->sockets ||
+        !object_find(request, &name, true, &server) || !is_reachable(&server) ||
         !floor_lacks(request, &server, RIGHT_SOCKET))
         return DECLINE;
     return connect_for(request, &connection, &server);
@@ -144,7 +156,7 @@ static struct answer guard_connect(const struct request *request)
     if (read_name(&connection, &name)) {
         if (!object_find(request, &name, true, &server))
             return refuse(errno);
-        if (!server.placed || !(server.rule->sockets || rule_is_private(server.rule)))
+        if (!is_reachable(&server))
             return refuse(EACCES);
     } else if (is_local(&connection) && !own_names) {
         return refuse(EPERM);

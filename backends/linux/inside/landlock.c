@@ -96,11 +96,12 @@ static bool grant_tree(struct stage *stage, int fd, const char *path, unsigned r
            (!(split & ~(unsigned)RIGHT_SOCKET) || grant_entries(stage, fd, path, split));
 }
 
-static bool grant_rule(struct stage *stage, const struct rule *rule, struct error *error)
+static bool grant_rule(struct stage *stage, struct rule *rule, struct error *error)
 {
     const bool in_view = stage->plan.rung == RUNG_1;
     const bool is_root = rule == stage->plan.rules.items;
     unsigned rights = rights_of(rule);
+    struct stat status;
 
     /* All that is in the view is readable, so one rule at its root says so. */
     if (in_view)
@@ -114,8 +115,14 @@ static bool grant_rule(struct stage *stage, const struct rule *rule, struct erro
         return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot open %s", rule->at.path);
     if (rule_shows_host(rule) && !same_file(fd, &rule->at, error))
         return false;
+    if (rule_is_private(rule) && fstat(fd, &status) == 0)
+        rule->at = path_location(rule->at.path, &status);
+    /* An older Landlock would let an outside socket be moved to where it can be reached. */
+    const unsigned moving =
+        !in_view && stage->plan.abi < ABI_UNIX_PATHS && !rule_reaches_sockets(rule) ? RIGHT_REFER
+                                                                                    : 0;
     return (add_rule(stage, stage->outer_ruleset, fd, rule->at.node == NODE_DIRECTORY, rights) &&
-            grant_tree(stage, fd, rule->at.path, rights)) ||
+            grant_tree(stage, fd, rule->at.path, rights & ~moving)) ||
            FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot add a Landlock rule for %s", rule->at.path);
 }
 

@@ -103,7 +103,7 @@ static bool needs_mount(const struct view *view, const struct rule *rule)
         return rule->at.node != NODE_SYMLINK;
     /* A needless mount would make renames across it fail. */
     return !rule_shows_host(rule) || rule_writes(rule) != rule_writes(around) ||
-           rule->at.node == NODE_DEVICE;
+           rule->at.node == NODE_DEVICE || (rule->sockets && !around->sockets);
 }
 
 static bool place(struct view *view, const struct rule *rule, struct error *error)

@@ -79,15 +79,20 @@ static bool is_hidden(const rule_list *rules, const struct rule *rule)
     return rule_is_carveout(rules, rule) && rule->read.source == SOURCE_HIDE;
 }
 
-/* Whether an unreadable path has a writable tree around it, where new files may appear. */
-static bool splits_execution(const rule_list *rules, const struct rule *rule)
+/* The unreadable paths with a writable tree around them, where new files may appear. */
+static string_list splitting_execution(const struct facts *facts)
 {
-    if (rule_reads(rule) || rule->read.source == SOURCE_BASELINE)
-        return false;
-    while (rule != rules->items)
-        if (rule_writes(rule = &rules->items[rule->parent]))
-            return true;
-    return false;
+    const rule_list *rules = &facts->plan->rules;
+    string_list paths = {0};
+
+    LIST_EACH(rule, rules) {
+        const struct rule *around = rule;
+        while (around != rules->items && !rule_writes(around))
+            around = &rules->items[around->parent];
+        if (rule_writes(around) && rule_splits_reading(facts->plan, rule))
+            LIST_ADD(&paths, policy_display(facts->policy, rule->at.path));
+    }
+    return paths;
 }
 
 /* "label: a, b; " or nothing. */
@@ -201,12 +206,12 @@ static void describe_carveouts(const struct facts *facts)
                              : ", and nothing readable does");
     }
 
-    const string_list beside = select_paths(facts, splits_execution);
+    const string_list beside = splitting_execution(facts);
     if ((plan->duties & (DUTY_CREATE | DUTY_READ)) && !has(facts, INSTALLED_BROKER))
         report_add(facts->report, "carveout", STATUS_NARROWED,
                    "without the broker, a directory above a protected path takes no new entries "
                    "and loses none");
-    else if (!facts->rung1 && beside.count)
+    else if (beside.count)
         report_add(facts->report, "carveout", STATUS_NARROWED,
                    "a new file or directory beside or above %s cannot be executed from until the "
                    "next run; build into a directory that exists already",

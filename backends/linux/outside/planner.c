@@ -41,16 +41,6 @@ static bool metadata_is_exposed(const struct plan *plan)
     return false;
 }
 
-/* Reads go to the broker only if the profile's own denies split them, for it costs every open. */
-static bool reads_are_split(const struct plan *plan)
-{
-    LIST_EACH(rule, &plan->rules)
-        if (!rule_reads(rule) && rule->read.source != SOURCE_BASELINE &&
-            rule_is_carveout(&plan->rules, rule) && (rights_cut_by(plan, rule) & RIGHT_READ))
-            return true;
-    return false;
-}
-
 static unsigned choose_duties(const struct plan *plan)
 {
     const unsigned *splits = rights_split(plan);
@@ -63,8 +53,8 @@ static unsigned choose_duties(const struct plan *plan)
         duties |= DUTY_CREATE;
     if (split & (RIGHT_WRITE | RIGHT_REMOVE))
         duties |= DUTY_MODIFY;
-    if (reads_are_split(plan))
-        duties |= DUTY_READ;
+    LIST_EACH(rule, &plan->rules)
+        duties |= rule_splits_reading(plan, rule) ? DUTY_READ : 0;
     if (metadata_is_exposed(plan))
         duties |= DUTY_METADATA | (plan->abi < ABI_TRUNCATE ? DUTY_TRUNCATE | DUTY_ODD_OPENS : 0);
     if (plan->rung == RUNG_2 && plan->abi < ABI_DEVICE_IOCTL)
@@ -91,6 +81,12 @@ bool planner_fill(struct plan *plan, const struct executor *executor, struct err
         return false;
     const struct private_places places = private_declare(plan, policy, &claims);
     plan->rules = rules_build(&claims);
+    LIST_EACH(rule, &plan->rules)
+        if (plan->rung == RUNG_1 && rule_shows_host(rule) && path_within(rule->at.path, "/dev/pts"))
+            return FAIL(
+                error, ERROR_NO_BACKEND,
+                "its /dev/pts is private, so it cannot hold %s; pass that terminal with --keep-fd",
+                rule->at.path);
     if (!descriptors_inspect(plan, &command->kept, error))
         return false;
     plan->duties = choose_duties(plan);

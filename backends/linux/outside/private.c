@@ -121,19 +121,25 @@ static struct private_places declare_mounts(struct plan *plan, const struct poli
     return places;
 }
 
-static struct private_places declare_scratch(struct plan *plan, const struct policy *policy,
-                                             claim_list *claims)
+/* Where rung 2 keeps the private directories of all this user's runs. */
+static const char *scratch_parent(const struct policy *policy)
 {
     const char *wanted = variable_find(policy->caller->environment, "TMPDIR");
     struct resolution base = path_resolve(wanted && wanted[0] == '/' ? wanted : "/tmp");
-    uint32_t name = (uint32_t)getpid();
 
     if (base.error || base.at.node != NODE_DIRECTORY || access(base.at.path, W_OK | X_OK) < 0)
         base = path_resolve("/tmp");
+    return path_join(base.at.path, format("sbx-%u", geteuid()));
+}
+
+static struct private_places declare_scratch(struct plan *plan, const struct policy *policy,
+                                             const char *parent, claim_list *claims)
+{
+    uint32_t name = (uint32_t)getpid();
+
     /* The name only has to be unused: the directory around it is the user's alone. */
     (void)!getrandom(&name, sizeof name, GRND_INSECURE);
-    plan->scratch =
-        add_private(claims, path_join(base.at.path, format("sbx-%u/%08x", geteuid(), name)));
+    plan->scratch = add_private(claims, path_join(parent, format("%08x", name)));
 
     struct private_places places = {policy->caller->home, path_join(plan->scratch, "tmp")};
     if (policy->profile->home == HOME_ISOLATED) {
@@ -146,6 +152,14 @@ static struct private_places declare_scratch(struct plan *plan, const struct pol
 struct private_places private_declare(struct plan *plan, const struct policy *policy,
                                       claim_list *claims)
 {
+    const char *parent = scratch_parent(policy);
+
+    if (plan->rung == RUNG_2 || access(parent, F_OK) == 0)
+        LIST_ADD(claims,
+                 (struct claim){.at = {.path = parent, .node = NODE_DIRECTORY},
+                                .read = ACCESS_DENY,
+                                .source = SOURCE_BASELINE,
+                                .origin = "sbx protects the private directories of other runs"});
     return plan->rung == RUNG_1 ? declare_mounts(plan, policy, claims)
-                                : declare_scratch(plan, policy, claims);
+                                : declare_scratch(plan, policy, parent, claims);
 }

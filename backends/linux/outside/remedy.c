@@ -20,8 +20,6 @@ const char *remedy_for_namespaces(const char *failure)
     static const struct {
         const char *file, *value, *remedy;
     } switches[] = {
-        {"/proc/sys/user/max_user_namespaces", "0\n",
-         "user namespaces are switched off, so raise the sysctl user.max_user_namespaces"},
         {"/proc/sys/kernel/unprivileged_userns_clone", "0\n",
          "allow user namespaces with the sysctl kernel.unprivileged_userns_clone=1"},
         {"/proc/sys/kernel/apparmor_restrict_unprivileged_userns", "1\n",
@@ -32,6 +30,9 @@ const char *remedy_for_namespaces(const char *failure)
     if (starts_with(failure, "cannot mount a private /proc"))
         return "parts of /proc are masked, so in a container unmask them (--security-opt "
                "systempaths=unconfined)";
+    if (ends_with(failure, strerror(ENOSPC)))
+        return "a limit on namespaces is reached, so raise the sysctl user.max_user_namespaces or "
+               "its like";
     for (size_t i = 0; i < COUNT(switches); i++) {
         const char *value = file_read(switches[i].file, 64, NULL);
         if (value && strcmp(value, switches[i].value) == 0)

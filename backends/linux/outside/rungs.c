@@ -53,36 +53,34 @@ static bool await_sandbox(struct sandbox *sandbox, unsigned *installed, struct e
     return true;
 }
 
-static bool set_up(struct executor *executor, struct sandbox *sandbox, struct error *error)
+static bool add_remedy(const struct plan *plan, struct error *error)
 {
-    struct plan *plan = &sandbox->plan;
-    unsigned installed;
+    if (plan->rung == RUNG_1 && error->code == ERROR_NO_BACKEND)
+        error->message = format("%s; %s", error->message, remedy_for_namespaces(error->message));
+    return false;
+}
 
+static bool prepare(struct executor *executor, enum rung rung, struct error *error)
+{
+    struct sandbox *sandbox = executor->state = allocate(1, sizeof *sandbox);
+    struct plan *plan = &sandbox->plan;
+    unsigned installed = 0;
+
+    plan->rung = rung;
+    sandbox->terminal = -1;
+    if (!find_landlock(plan, error))
+        return false;
     /* Stage 2 loads while the plan is made. */
     if (!spawn_keeper(plan, &sandbox->keeper, error))
-        return false;
-    if (!planner_fill(plan, executor, error) || !await_sandbox(sandbox, &installed, error)) {
+        return add_remedy(plan, error);
+    if (!planner_fill(plan, executor, error) ||
+        !(await_sandbox(sandbox, &installed, error) || add_remedy(plan, error))) {
         release(executor);
         return false;
     }
     executor->rules = plan->rules;
     describe(executor, plan, installed);
     return true;
-}
-
-static bool prepare(struct executor *executor, enum rung rung, struct error *error)
-{
-    struct sandbox *sandbox = executor->state = allocate(1, sizeof *sandbox);
-
-    sandbox->plan.rung = rung;
-    sandbox->terminal = -1;
-    if (!find_landlock(&sandbox->plan, error))
-        return false;
-    if (set_up(executor, sandbox, error))
-        return true;
-    if (rung == RUNG_1 && error->code == ERROR_NO_BACKEND)
-        error->message = format("%s; %s", error->message, remedy_for_namespaces(error->message));
-    return false;
 }
 
 static bool prepare_rung1(struct executor *executor, struct error *error)

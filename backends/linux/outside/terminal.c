@@ -19,6 +19,7 @@ struct terminal {
     struct termios wanted;   /* the private pty's */
     bool applied;            /* the real terminal has `wanted` instead of `original` */
     bool unreported;         /* the command cleared EXTPROC */
+    bool held_return;        /* a CR waits for the byte after it */
     pid_t first_group;       /* the private pty's foreground group at the start */
     pid_t left_group;        /* sbx's own, while it holds the foreground alone */
     int nap_ms, waited_ms;   /* while typing waits for a reader */
@@ -125,17 +126,31 @@ static void write_all(int fd, const char *bytes, size_t size)
     }
 }
 
+static bool has_input(int fd)
+{
+    return poll(&(struct pollfd){fd, POLLIN, 0}, 1, 0) > 0;
+}
+
 /* Both terminals turn a newline into CR LF, so the first one's CR is taken out again. */
-static void show(const struct terminal *terminal, char *bytes, size_t size)
+static void show(struct terminal *terminal, const char *bytes, size_t size)
 {
     const tcflag_t flags = OPOST | ONLCR;
     const bool translates = (terminal->wanted.c_oflag & flags) == flags;
-    size_t kept = 0;
+    char shown[1 + CHUNK];
+    size_t count = 0;
 
-    for (size_t i = 0; i < size; i++)
-        if (!translates || bytes[i] != '\r' || i + 1 == size || bytes[i + 1] != '\n')
-            bytes[kept++] = bytes[i];
-    write_all(terminal->real, bytes, kept);
+    for (size_t i = 0; i < size; i++) {
+        if (terminal->held_return && bytes[i] != '\n')
+            shown[count++] = '\r';
+        terminal->held_return = translates && bytes[i] == '\r';
+        if (!terminal->held_return)
+            shown[count++] = bytes[i];
+    }
+    if (terminal->held_return && !has_input(terminal->master)) {
+        shown[count++] = '\r';
+        terminal->held_return = false;
+    }
+    write_all(terminal->real, shown, count);
 }
 
 enum packet { PACKET_NONE, PACKET_RELAYED, PACKET_REFUSED };
@@ -168,7 +183,7 @@ static bool wants_input(const struct terminal *terminal)
     if (!in_foreground(terminal) || tcgetattr(terminal->real, &modes) < 0)
         return false;
     /* One line at a time, as a terminal gives them; end of file counts only by itself. */
-    if ((modes.c_lflag & ICANON) && poll(&(struct pollfd){terminal->slave, POLLIN, 0}, 1, 0) > 0)
+    if ((modes.c_lflag & ICANON) && has_input(terminal->slave))
         return false;
     return terminal->applied || has_reader(terminal) ||
            (terminal->is_stdin && (terminal->is_stdout || (modes.c_lflag & ICANON)) &&
@@ -233,7 +248,7 @@ bool terminal_relay(struct terminal *terminal, const struct pollfd events[static
         read_modes(terminal);
         share_modes(terminal);
     }
-    if (terminal->nap_ms && poll(&(struct pollfd){terminal->real, POLLIN, 0}, 1, 0) == 0)
+    if (terminal->nap_ms && !has_input(terminal->real))
         terminal->nap_ms = terminal->waited_ms = 0; /* someone else took it */
     if (terminal->nap_ms || events[1].revents)
         take_input(terminal);
