@@ -91,7 +91,6 @@ in_own_group() {
     echo canary >"$shared"
     run box -- sh -c "echo started; cat $shared; echo changed >$shared"
     kept=$(<"$shared")
-    echo control >"$shared"
     rm "$shared"
     equal "$kept ${lines[0]}" "canary started"
     lacks "$output" canary
