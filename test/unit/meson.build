@@ -1,0 +1,28 @@
+cmocka = dependency('cmocka', required: false)
+if not cmocka.found()
+  test('unit', find_program('sh'), args: ['-c', 'echo "cmocka is not installed"; exit 77'])
+  subdir_done()
+endif
+
+support = static_library('support', 'support.c', dependencies: [cmocka, core])
+
+# Each program's name, and what it needs from cmd/.
+units = {
+  'environment': [],
+  'fingerprint': [],
+  'hide': [],
+  'names': [],
+  'path': [],
+  'profile': [],
+  'reader': [],
+  'rules': [],
+  'text': files('../../cmd/text.c'),
+}
+if is_variable('libseccomp') # only the Linux backend looks for it
+  units += {'plan': [], 'rights': []}
+endif
+
+foreach name, sources : units
+  program = executable(name, name + '.c', sources, link_with: support, dependencies: [cmocka, backends, core])
+  test(name, program, suite: 'unit', timeout: 120, env: {'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1'})
+endforeach
