@@ -57,6 +57,7 @@ void claims_add(claim_list *claims, struct claim claim, const struct resolution 
 {
     claim.at = resolution->at;
     claim.links = resolution->links;
+    claim.detours = resolution->detours;
     if (resolution->error == EACCES) {
         /* The command might open the directory up, so it takes the restriction whole. */
         claim.read = claim.read == ACCESS_ALLOW ? ACCESS_UNSET : claim.read;
@@ -226,35 +227,71 @@ static struct claim without_grants(struct claim claim)
     return claim;
 }
 
+/* An earlier run may have planted the cause of a deny too, so no deny makes a link trusted. */
+static rule_list ever_writable(const claim_list *claims)
+{
+    claim_list grants = {0};
+
+    LIST_EACH(claim, claims)
+        if (claim->write > ACCESS_DENY)
+            LIST_ADD(&grants, *claim);
+    return rules_build(&grants);
+}
+
 bool claims_check_links(claim_list *claims, struct error *error)
 {
-    const rule_list all = rules_build(claims);
-    claim_list trusted = {0};
-    bool suspicious = false;
+    const rule_list writable = ever_writable(claims);
+    claim_list suspects = {0};
 
-    LIST_EACH(claim, claims)
-        suspicious |= plantable_link(&all, claim) != NULL;
-    if (!suspicious)
-        return true;
-    LIST_EACH(claim, claims)
-        LIST_ADD(&trusted, plantable_link(&all, claim) ? without_grants(*claim) : *claim);
-
-    const rule_list others = rules_build(&trusted);
     LIST_EACH(claim, claims) {
-        const struct link *link = plantable_link(&all, claim);
-        if (!link)
+        if (!plantable_link(&writable, claim))
             continue;
-        const bool harmless =
+        LIST_ADD(&suspects, *claim);
+        *claim = without_grants(*claim);
+    }
+    if (!suspects.count)
+        return true;
+
+    const rule_list others = rules_build(claims);
+    LIST_EACH(claim, &suspects) {
+        const bool adds_nothing =
             rules_satisfy(&others, claim) && claim->source != SOURCE_DEVICES &&
             (claim->source != SOURCE_SOCKETS || rules_decide(&others, claim->at.path)->sockets);
-        if (harmless)
-            continue;
-        if (claim->source != SOURCE_GIT && claim->source != SOURCE_BASELINE)
+        if (!adds_nothing && claim->source != SOURCE_GIT && claim->source != SOURCE_BASELINE)
             return FAIL(error, ERROR_PROFILE,
                         "%s: the symlink %s is in a writable tree and leads to %s, which the "
                         "profile does not otherwise allow; if you mean it, name that path itself",
-                        claim->origin, link->at.path, claim->at.path);
-        *claim = without_grants(*claim);
+                        claim->origin, plantable_link(&writable, claim)->at.path, claim->at.path);
+    }
+    return true;
+}
+
+/* What lies above a protected path cannot be replaced. */
+static bool is_held(const struct policy *policy, const struct claim *claim, const char *directory)
+{
+    LIST_EACH(link, &claim->links)
+        if (path_within(link->at.path, directory))
+            return true;
+    return path_within(claim->at.path, directory) || path_within(policy->workspace, directory) ||
+           path_within(policy->caller->directory, directory);
+}
+
+bool claims_check_detours(const struct policy *policy, struct error *error)
+{
+    rule_list rules = {0};
+
+    LIST_EACH(claim, &policy->claims) {
+        LIST_EACH(detour, &claim->detours) {
+            if (!claim_restricts(claim) || is_held(policy, claim, *detour))
+                continue;
+            rules = rules.count ? rules : rules_build(&policy->claims);
+            if (rule_writes(rules_decide(&rules, path_parent(*detour))) &&
+                rule_writes(rules_decide(&rules, *detour)))
+                return FAIL(error, ERROR_PROFILE,
+                            "%s: the way to %s leads through %s/.., which the command could "
+                            "redirect; write the path, or the symlink on it, without that detour",
+                            claim->origin, claim->at.path, *detour);
+        }
     }
     return true;
 }

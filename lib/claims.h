@@ -27,3 +27,6 @@ bool claims_declare(struct policy *policy, struct error *error);
  * must give nothing that the other claims do not. The user's is an error; sbx's own is dropped.
  */
 bool claims_check_links(claim_list *claims, struct error *error);
+
+/* A deny that goes through "dir/.." would move elsewhere once a run made `dir` a symlink. */
+bool claims_check_detours(const struct policy *policy, struct error *error);

@@ -1,9 +1,10 @@
 #include "lib/command.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "lib/file.h"
 
 static const char *search_path(const struct policy *policy)
 {
@@ -76,14 +77,9 @@ bool command_locate(const struct command *command, const struct policy *policy,
 
 static const char *interpreter_of(const char *script)
 {
-    char line[256] = "";
-    FILE *file = fopen(script, "re");
+    const char *line = file_peek(script, 256);
 
-    if (!file)
-        return NULL;
-    const bool read = fgets(line, sizeof line, file);
-    fclose(file);
-    if (!read || !starts_with(line, "#!"))
+    if (!line || !starts_with(line, "#!"))
         return NULL;
     const char *start = line + 2 + strspn(line + 2, " \t");
     return start[0] == '/' ? substring(start, strcspn(start, " \t\n")) : NULL;

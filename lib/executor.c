@@ -172,6 +172,12 @@ bool executor_admit(const struct executor *executor, bool strict, const char **p
         return FAIL(error, ERROR_COMMAND_DENIED, "the profile denies starting commands");
     if (start == ACCESS_GATED)
         return FAIL(error, ERROR_GRANT_REQUIRED, "the profile needs a grant to start a command");
+    if (rule->read.source == SOURCE_HIDE)
+        return FAIL(
+            error, ERROR_USAGE,
+            "the command could not read its working directory, because %s is hidden, itself or as "
+            "the target of a symlink (%s); start it elsewhere with --chdir DIR",
+            rule->at.path, rule->read.origin);
     if (!rule_reads(rule) || rule_is_private(rule))
         return FAIL(error, ERROR_USAGE,
                     "the command could not read its working directory, %s; start it elsewhere "

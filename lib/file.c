@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/memory.h"
@@ -33,5 +34,22 @@ char *file_read(const char *path, size_t limit, size_t *size)
     const int reason = errno;
     close(fd);
     errno = reason;
+    return text;
+}
+
+char *file_peek(const char *path, size_t limit)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    struct stat status;
+    char *text = NULL;
+
+    if (fd < 0)
+        return NULL;
+    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
+        const size_t size = (size_t)status.st_size < limit ? (size_t)status.st_size : limit;
+        text = allocate(size + 1, 1);
+        text = read(fd, text, size) < 0 ? NULL : text;
+    }
+    close(fd);
     return text;
 }

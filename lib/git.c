@@ -1,13 +1,15 @@
 #include "lib/git.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "lib/claims.h"
 #include "lib/file.h"
 
-enum { MOST_BYTES = 1 << 20 };
+enum { MOST_BYTES = 1 << 20, MOST_INCLUDES = 32 };
 
 struct repository {
     const char *own;    /* this worktree's HEAD and index */
@@ -38,19 +40,10 @@ static void protect(struct policy *policy, const char *directory, const char *co
         claim(policy, path_join(directory, names[i]), ACCESS_UNSET, ACCESS_DENY);
 }
 
-/* Only a regular file: an earlier run may have left a FIFO, which would hang. */
-static char *read_text(const char *path)
-{
-    struct stat status;
-
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? file_read(path, MOST_BYTES, NULL)
-                                                               : NULL;
-}
-
 /* The path on a file's first line, resolved from `base`. */
 static const char *read_pointer(const char *file, const char *prefix, const char *base)
 {
-    char *text = read_text(file);
+    char *text = file_peek(file, MOST_BYTES);
 
     if (!text || !starts_with(text, prefix))
         return "";
@@ -58,10 +51,10 @@ static const char *read_pointer(const char *file, const char *prefix, const char
     return path_resolve(path_join(base, text + strlen(prefix))).at.path;
 }
 
-/* The values that the repository's configuration gives a key, as git itself writes them. */
-static string_list configured(const char *directory, const char *key)
+/* The values that a configuration file gives a key in any section, as git itself writes them. */
+static string_list configured(const char *file, const char *key)
 {
-    char *text = read_text(path_join(directory, "config"));
+    char *text = file_peek(file, MOST_BYTES);
     string_list values = {0};
     char *position;
 
@@ -92,10 +85,11 @@ static bool follow_pointer(const struct policy *policy, const char *pointer,
 {
     const char *own = read_pointer(pointer, "gitdir: ", policy->workspace);
 
-    if (!own[0])
+    if (!own[0] || path_within(policy->workspace, own))
         return false;
     *repository = (struct repository){own, own};
-    const string_list worktrees = configured(own, "worktree"); /* a submodule's */
+    const string_list worktrees =
+        configured(path_join(own, "config"), "worktree"); /* a submodule's */
     LIST_EACH(worktree, &worktrees)
         if (strcmp(path_resolve(path_join(own, *worktree)).at.path, policy->workspace) == 0)
             return is_repository(own);
@@ -124,17 +118,47 @@ static void protect_hooks(struct policy *policy, const char *hooks)
     closedir(directory);
 }
 
+static const char *configured_path(const struct policy *policy, const char *base, const char *value)
+{
+    return starts_with(value, "~/") && policy->home ? path_join(policy->home, value + 2)
+                                                    : path_join(base, value);
+}
+
+/* Configuration may keep hooks, and more of itself, in the workspace. */
+static void protect_configured(struct policy *policy, const char *file, size_t *files_left)
+{
+    const string_list hook_paths = configured(file, "hooksPath");
+    const string_list includes = configured(file, "path");
+
+    LIST_EACH(hooks, &hook_paths)
+        protect_hooks(policy, configured_path(policy, policy->workspace, *hooks));
+    LIST_EACH(include, &includes) {
+        const char *path = configured_path(policy, path_parent(file), *include);
+        claim(policy, path, ACCESS_UNSET, ACCESS_DENY);
+        if (*files_left > 0 && --*files_left > 0)
+            protect_configured(policy, path, files_left);
+    }
+}
+
+/* What the host's git would run or obey, outside the repository's own directory. */
+static void protect_surroundings(struct policy *policy, const struct repository *repository)
+{
+    const string_list submodules = configured(path_join(policy->workspace, ".gitmodules"), "path");
+    size_t files_left = MOST_INCLUDES;
+
+    protect_hooks(policy, path_join(repository->common, "hooks"));
+    protect_configured(policy, path_join(repository->common, "config"), &files_left);
+    LIST_EACH(submodule, &submodules) {
+        const char *pointer = path_join(path_join(policy->workspace, *submodule), ".git");
+        if (!path_resolve(pointer).error)
+            claim(policy, pointer, ACCESS_UNSET, ACCESS_DENY);
+    }
+}
+
 static void allow_commits(struct policy *policy, const struct repository *repository)
 {
-    const string_list hook_paths = configured(repository->common, "hooksPath");
-
     claim(policy, repository->common, ACCESS_ALLOW, ACCESS_ALLOW);
     protect(policy, repository->common, controls, COUNT(controls));
-    protect_hooks(policy, path_join(repository->common, "hooks"));
-    LIST_EACH(hooks, &hook_paths)
-        protect_hooks(policy, starts_with(*hooks, "~/") && policy->home
-                                  ? path_join(policy->home, *hooks + 2)
-                                  : path_join(policy->workspace, *hooks));
     if (strcmp(repository->own, repository->common) == 0)
         return;
     protect(policy, repository->common, main_records, COUNT(main_records));
@@ -142,30 +166,38 @@ static void allow_commits(struct policy *policy, const struct repository *reposi
     protect(policy, repository->own, own_controls, COUNT(own_controls));
 }
 
-void git_declare(struct policy *policy)
+bool git_declare(struct policy *policy, struct error *error)
 {
     const char *dot_git = path_join(policy->workspace, ".git");
     const struct resolution found = path_resolve(dot_git);
     struct repository repository = {dot_git, dot_git};
 
     if (policy->profile->git == GIT_ORDINARY || (found.error && !found.links.count))
-        return;
+        return true;
     if (found.at.node != NODE_DIRECTORY || found.links.count) {
         claim(policy, dot_git, ACCESS_UNSET, ACCESS_DENY);
         policy->git_note = ".git is read-only; it leads to no repository that points back here, "
                            "so nothing is granted through it";
         if (found.links.count || !follow_pointer(policy, dot_git, &repository))
-            return;
+            return true;
     }
 
     const char *name = policy_display(policy, repository.common);
+    protect_surroundings(policy, &repository);
     if (policy->profile->git == GIT_COMMIT) {
+        /* An earlier run could have made it so, to get at what it names. */
+        if (access(path_join(repository.common, "config"), R_OK) < 0 && errno == EACCES)
+            return FAIL_ERRNO(error, ERROR_PROFILE, "git: cannot read %s/config",
+                              repository.common);
         allow_commits(policy, &repository);
-        policy->git_note = format("commits to %s work; its hooks, configuration, submodules and "
-                                  "other worktrees' records are read-only",
-                                  name);
+        policy->git_note =
+            format("commits to %s work; its hooks, configuration and other worktrees' records are "
+                   "read-only; a repository that the command nests in the workspace has its own, "
+                   "which the host's git may obey",
+                   name);
     } else {
         claim(policy, repository.common, ACCESS_ALLOW, ACCESS_DENY);
         policy->git_note = format("%s is read-only; \"git\": \"commit\" allows commits", name);
     }
+    return true;
 }

@@ -3,4 +3,4 @@
 
 #include "lib/policy.h"
 
-void git_declare(struct policy *policy);
+bool git_declare(struct policy *policy, struct error *error);

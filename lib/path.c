@@ -63,6 +63,7 @@ struct walk {
     struct stat status;
     bool fresh; /* `status` describes `done` */
     link_list links;
+    string_list detours;
 };
 
 static void ascend(struct walk *walk)
@@ -119,16 +120,19 @@ struct resolution path_resolve(const char *absolute)
         const char *name = walk.rest;
         const size_t length = strcspn(name, "/");
         walk.rest += length;
-        if (length == 2 && name[0] == '.' && name[1] == '.')
+        if (length == 2 && name[0] == '.' && name[1] == '.') {
+            LIST_ADD(&walk.detours, format("%s", walk.done[0] ? walk.done : "/"));
             ascend(&walk);
-        else if (length != 1 || name[0] != '.')
+        } else if (length != 1 || name[0] != '.') {
             error = descend(&walk, name, length);
+        }
     }
 
     const char *path = walk.done[0] ? substring(walk.done, strlen(walk.done)) : "/";
     if (walk.fresh || lstat(path, &walk.status) == 0)
-        return (struct resolution){path_location(path, &walk.status), walk.links, error};
-    return (struct resolution){{.path = path}, walk.links, error ? error : ENOENT};
+        return (struct resolution){path_location(path, &walk.status), walk.links, walk.detours,
+                                   error};
+    return (struct resolution){{.path = path}, walk.links, walk.detours, error ? error : ENOENT};
 }
 
 bool path_create(const char *resolved)

@@ -24,9 +24,10 @@ struct link {
 typedef LIST(struct link) link_list;
 
 struct resolution {
-    struct location at; /* under EACCES, the directory that could not be searched */
-    link_list links;    /* the symlinks that were followed */
-    int error;          /* 0 or an errno; under ENOENT, `at` is where the path would be */
+    struct location at;  /* under EACCES, the directory that could not be searched */
+    link_list links;     /* the symlinks that were followed */
+    string_list detours; /* the directories that ".." left again */
+    int error;           /* 0 or an errno; under ENOENT, `at` is where the path would be */
 };
 
 struct resolution path_resolve(const char *absolute);

@@ -85,8 +85,7 @@ static bool declare(struct policy *policy, struct error *error)
     if (!claims_declare(policy, error))
         return false;
     close_workspace(policy);
-    git_declare(policy);
-    return claims_check_links(&policy->claims, error);
+    return git_declare(policy, error) && claims_check_links(&policy->claims, error);
 }
 
 bool policy_resolve(struct policy *policy, const struct profile *profile,
@@ -112,7 +111,7 @@ bool policy_resolve(struct policy *policy, const struct profile *profile,
     policy->required = policy->restricted | profile->require;
     if (profile->isolation == ISOLATION_SANDBOXED)
         lock_profiles(policy);
-    return true;
+    return claims_check_detours(policy, error);
 }
 
 const char *policy_display(const struct policy *policy, const char *path)

@@ -45,12 +45,13 @@ static struct rule settle(const struct claim *const *claims, size_t count,
         const struct claim *claim = claims[i];
         if (claim->source == SOURCE_PRIVATE)
             continue;
-        const bool implied = claim->read == ACCESS_UNSET && claim->write > around->read.access;
-        contest(&rule.read, implied ? claim->write : claim->read, claim);
+        contest(&rule.read, claim->read, claim);
         contest(&rule.write, claim->read == ACCESS_DENY ? ACCESS_DENY : claim->write, claim);
         named_socket |= claim->source == SOURCE_SOCKETS;
         named_tree |= opens_sockets(claim->source) && claim->write == ACCESS_ALLOW;
     }
+    if (rule.read.access == ACCESS_UNSET && rule.write.access > around->read.access)
+        rule.read = rule.write;
     if (rule.read.access == ACCESS_UNSET || is_final(&around->read))
         rule.read = around->read;
     if (rule.write.access == ACCESS_UNSET || is_final(&around->write))

@@ -22,11 +22,12 @@ enum source {
 /* What one source says about one path. An unset axis comes from the rule around it. */
 struct claim {
     struct location at;
-    enum access read, write;
-    enum source source;
     const char *origin; /* "p.json: paths[2]" */
     link_list links;    /* followed on the way to `at` */
-    bool shorthand;     /* from a flag */
+    string_list detours;
+    enum access read, write;
+    enum source source;
+    bool shorthand; /* from a flag */
 };
 
 typedef LIST(struct claim) claim_list;

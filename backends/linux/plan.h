@@ -17,23 +17,27 @@ enum duty {
     DUTY_ODD_OPENS = 1 << 2,
     DUTY_GUARD_CONNECT = 1 << 3,
     DUTY_PROCESSES = 1 << 4,
+    DUTY_WATCHES = 1 << 5,
+    DUTY_LIMITS = 1 << 6,
     /* Without a broker, this one goes unenforced. */
-    DUTY_SIGNALS = 1 << 5,
+    DUTY_SIGNALS = 1 << 7,
     /* These serve what the kernel's rules are too narrow for: without a broker, they decide. */
-    DUTY_CREATE = 1 << 6,
-    DUTY_MODIFY = 1 << 7,
-    DUTY_READ = 1 << 8,
-    DUTY_SERVE_CONNECT = 1 << 9,
-    DUTY_DEVICES = 1 << 10, /* /dev/shm and ptys, which rung 2 shares with the host */
+    DUTY_CREATE = 1 << 8,
+    DUTY_MODIFY = 1 << 9,
+    DUTY_READ = 1 << 10,
+    DUTY_SERVE_CONNECT = 1 << 11,
+    DUTY_DEVICES = 1 << 12, /* /dev/shm and ptys, which rung 2 shares with the host */
 };
 
 enum inheritance {
-    INHERIT_STREAM,   /* a pipe or a local socket: it has no place in the file system */
+    INHERIT_STREAM,   /* passed on as it is: it has no place in the file system */
+    INHERIT_PIPE,     /* replaced by a private pipe */
+    INHERIT_MEMORY,   /* a memfd opened one way, which reopens both ways */
     INHERIT_FILE,     /* it has one, so its metadata needs guarding */
     INHERIT_DETACH,   /* reopened on a read-only mount of its own */
     INHERIT_TERMINAL, /* replaced by the private pty */
     INHERIT_TCP,      /* in the host's network, so it must not connect anew */
-    INHERIT_DATAGRAM, /* can address others with every send */
+    INHERIT_UNBOUND,  /* a socket whose peer is not settled, so that it reaches anyone */
 };
 
 /* A descriptor that the command inherits. */

@@ -10,11 +10,6 @@ static struct answer handle_never(const struct request *request)
     return DECLINE;
 }
 
-static struct answer handle_unknown(const struct request *request)
-{
-    return refuse(ENOSYS);
-}
-
 #define CALL(which, name, function, ...)                                               \
     {                                                                                  \
         .duties = (which), .number = SCMP_SYS(name), .handle = (function), __VA_ARGS__ \
@@ -38,7 +33,6 @@ const struct call calls[] = {
     /* An older Landlock does not see these opens truncate a file or reach a device. */
     OPENS(DUTY_TRUNCATE, handle_never, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC),
     OPENS(DUTY_ODD_OPENS, handle_never, O_ACCMODE, O_ACCMODE),
-    CALL(DUTY_ODD_OPENS, openat2, handle_unknown, .rest = 0),
 
     OPENS(DUTY_READ, handle_open, O_PATH, 0),
     OPENS(DUTY_CREATE, handle_open, O_CREAT, O_CREAT),
@@ -84,8 +78,10 @@ const struct call calls[] = {
     XATTRS(setxattr, handle_setxattr),
     XATTRS(removexattr, handle_removexattr),
 
+    CALL(DUTY_WATCHES, inotify_add_watch, handle_watch, .first = {0, 2}, .rest = 1),
+
     /* 0 is the caller itself. */
-    CALL(DUTY_PROCESSES, prlimit64, handle_process, .tests = {IS_NOT(0, 0), IS_NOT(2, 0)}),
+    CALL(DUTY_LIMITS, prlimit64, handle_process, .tests = {IS_NOT(0, 0), IS_NOT(2, 0)}),
     OTHER_PROCESS(sched_setaffinity),
     OTHER_PROCESS(sched_setscheduler),
     OTHER_PROCESS(sched_setparam),
@@ -97,6 +93,7 @@ const struct call calls[] = {
     CALL(DUTY_PROCESSES, ioprio_set, handle_priority, .implied = IOPRIO_WHO_PROCESS,
          .tests = {INT_IS(0, IOPRIO_WHO_USER)}),
 
+    CALL(DUTY_SIGNALS, setpgid, handle_setpgid, .tests = {IS_NOT(1, 0)}),
     SIGNAL(kill),
     SIGNAL(tkill),
     SIGNAL(tgkill),

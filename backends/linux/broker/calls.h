@@ -27,8 +27,8 @@
 #define IOCTL_IS(request) INT_IS(1, request)
 
 enum {
-    DUTIES_THAT_GUARD =
-        DUTY_METADATA | DUTY_TRUNCATE | DUTY_ODD_OPENS | DUTY_GUARD_CONNECT | DUTY_PROCESSES,
+    DUTIES_THAT_GUARD = DUTY_METADATA | DUTY_TRUNCATE | DUTY_ODD_OPENS | DUTY_GUARD_CONNECT |
+                        DUTY_PROCESSES | DUTY_WATCHES | DUTY_LIMITS,
 };
 
 struct request;
@@ -58,4 +58,4 @@ const struct call *calls_find(unsigned duties, const struct seccomp_data *data);
 handler handle_open, handle_mkdir, handle_mknod, handle_symlink, handle_link, handle_rename,
     handle_unlink, handle_bind, handle_connect, handle_chmod, handle_chown, handle_utime,
     handle_utimes, handle_utimensat, handle_setxattr, handle_removexattr, handle_truncate,
-    handle_unlock_pty, handle_process, handle_signal, handle_priority;
+    handle_unlock_pty, handle_process, handle_signal, handle_setpgid, handle_watch, handle_priority;

@@ -101,9 +101,7 @@ static int open_path(const struct request *request, int directory, const char *t
     const int base CLOSING = text[0] == '/' ? -1 : open_base(request, directory);
     if (base < 0 && text[0] != '/')
         return -1;
-    const int fd = (int)syscall(SYS_openat2, base, text, &how, sizeof how);
-    /* Inside another sandbox, which may not offer it. The decision is made on the result anyway. */
-    return fd < 0 && errno == ENOSYS ? openat(base, text, (int)how.flags) : fd;
+    return (int)syscall(SYS_openat2, base, text, &how, sizeof how);
 }
 
 static dev_t device_of(const struct statx *status)

@@ -37,6 +37,9 @@ struct answer handle_chmod(const struct request *request)
 
     if (!find_changeable(request, &file))
         return refuse(errno);
+    /* The filter refuses setuid, but cannot tell a setgid program from a shared directory. */
+    if (S_ISREG(file.status.stx_mode) && (extra(request, 0) & S_ISGID))
+        return refuse(EPERM);
     if (S_ISLNK(file.status.stx_mode))
         return refuse(EOPNOTSUPP);
     return outcome_of(chmod(file.reopen, (mode_t)extra(request, 0)));

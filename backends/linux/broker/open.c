@@ -7,11 +7,6 @@
 #include "backends/linux/broker/target.h"
 #include "backends/linux/rights.h"
 
-struct reopening {
-    int fd;
-    int flags;
-};
-
 static struct answer open_for(int directory, const char *path, int flags, mode_t mode)
 {
     const int fd = openat(directory, path, flags | O_CLOEXEC | O_NOCTTY, mode);
@@ -19,14 +14,12 @@ static struct answer open_for(int directory, const char *path, int flags, mode_t
     return fd < 0 ? refuse(errno) : (struct answer){ANSWER_FILE, fd, flags & O_CLOEXEC};
 }
 
-static struct answer reopen(void *data)
+static struct answer reopen(const struct slow_call *call)
 {
-    const struct reopening *reopening = data;
-    const int held CLOSING = reopening->fd;
     char path[32];
 
-    snprintf(path, sizeof path, "/proc/self/fd/%d", held);
-    return open_for(AT_FDCWD, path, reopening->flags & ~(O_CREAT | O_NOFOLLOW), 0);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", call->file);
+    return open_for(AT_FDCWD, path, call->flags & ~(O_CREAT | O_NOFOLLOW), 0);
 }
 
 static unsigned rights_needed(const struct object *file, int flags)
@@ -44,7 +37,7 @@ static struct answer open_existing(const struct request *request, const struct n
 {
     const unsigned needed = rights_needed(file, flags);
     const mode_t type = file->status.stx_mode;
-    struct reopening reopening = {file->fd, flags};
+    const struct slow_call call = {reopen, -1, file->fd, .flags = flags};
 
     if ((flags & O_CREAT) && ((flags & O_EXCL) || S_ISDIR(type)))
         return name->redirected ? refuse(EEXIST) : DECLINE;
@@ -59,8 +52,7 @@ static struct answer open_existing(const struct request *request, const struct n
     }
     file->fd = -1;
     /* A FIFO waits for its other end. */
-    return S_ISFIFO(type) ? request_defer(request, reopen, &reopening, sizeof reopening)
-                          : reopen(&reopening);
+    return S_ISFIFO(type) ? request_defer(request, &call) : request_perform(&call);
 }
 
 /* Creating through a dangling symlink creates its target. */

@@ -68,3 +68,9 @@ struct answer handle_signal(const struct request *request)
         return refuse(EPERM);
     return pid < 0 ? check_group(-pid) : check_process(pid);
 }
+
+/* From within the keeper's group, kill(0) would reach it. */
+struct answer handle_setpgid(const struct request *request)
+{
+    return (pid_t)argument(request, 2) == getpgrp() ? refuse(EPERM) : CONTINUE;
+}

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <errno.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 
 #include "backends/linux/broker/calls.h"
 #include "backends/linux/inside/stage.h"
@@ -27,7 +29,7 @@ struct request {
 enum answer_kind {
     ANSWER_DECLINE,  /* the floor decides; if the call is one that it does not see, EPERM */
     ANSWER_CONTINUE, /* checked, and the arguments are registers that cannot change */
-    ANSWER_RESULT,   /* value: 0 or a negated errno */
+    ANSWER_RESULT,   /* value: the result, or a negated errno */
     ANSWER_FILE,     /* value: a descriptor to hand over */
     ANSWER_LATER,    /* a thread will send it */
 };
@@ -70,9 +72,21 @@ static inline int flags_of(const struct request *request)
     return call->implied | (call->flags ? (int)argument(request, call->flags) : 0);
 }
 
-/* Work that may block runs in a thread, on its own copy of `data`, which it must clean up after. */
-typedef struct answer slow_work(void *data);
-struct answer request_defer(const struct request *request, slow_work *work, const void *data,
-                            size_t size);
+/* A connect, or an open of a FIFO. It owns its descriptors, and is repeated after EINTR. */
+struct slow_call {
+    struct answer (*perform)(const struct slow_call *call);
+    int socket, file; /* or -1 */
+    int flags;
+    union {
+        struct sockaddr any;
+        struct sockaddr_un local;
+        struct sockaddr_storage room;
+    } address;
+    socklen_t size;
+};
+
+/* At once, or in a thread if it may block. */
+struct answer request_perform(const struct slow_call *call);
+struct answer request_defer(const struct request *request, const struct slow_call *call);
 
 void request_answer(int listener, uint64_t id, struct answer answer);

@@ -3,8 +3,6 @@
 #include <stddef.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 
 #include "backends/linux/broker/lookup.h"
 #include "backends/linux/broker/target.h"
@@ -12,32 +10,26 @@
 
 enum { PATH_OFFSET = offsetof(struct sockaddr_un, sun_path) };
 
-struct connection {
-    int socket;
-    int server; /* keeps a /proc/self/fd address valid, or -1 */
-    union {
-        struct sockaddr any;
-        struct sockaddr_un local;
-        struct sockaddr_storage room;
-    } address;
-    socklen_t size;
-};
-
-static bool read_address(const struct request *request, struct connection *connection)
+static struct answer make_connection(const struct slow_call *connection)
 {
-    *connection = (struct connection){-1, -1, .size = (socklen_t)extra(request, 2)};
+    return outcome_of(connect(connection->socket, &connection->address.any, connection->size));
+}
+
+static bool read_address(const struct request *request, struct slow_call *connection)
+{
+    *connection = (struct slow_call){make_connection, -1, -1, .size = (socklen_t)extra(request, 2)};
     errno = EINVAL;
     return connection->size <= sizeof connection->address &&
            target_read(request, extra(request, 1), &connection->address, connection->size);
 }
 
-static bool is_local(const struct connection *connection)
+static bool is_local(const struct slow_call *connection)
 {
     return connection->address.any.sa_family == AF_UNIX && connection->size > PATH_OFFSET;
 }
 
 /* False for an abstract name or another family. */
-static bool read_name(const struct connection *connection, struct name *name)
+static bool read_name(const struct slow_call *connection, struct name *name)
 {
     *name = (struct name){.directory = AT_FDCWD};
     if (is_local(connection))
@@ -46,7 +38,7 @@ static bool read_name(const struct connection *connection, struct name *name)
     return name->text[0];
 }
 
-static void set_path(struct connection *connection, const char *path)
+static void set_path(struct slow_call *connection, const char *path)
 {
     struct sockaddr_un *local = &connection->address.local;
 
@@ -57,13 +49,13 @@ static void set_path(struct connection *connection, const char *path)
 
 struct answer handle_bind(const struct request *request)
 {
-    struct connection binding;
+    struct slow_call binding;
     struct name name;
     SLOT(slot);
 
-    if (!read_address(request, &binding) || !read_name(&binding, &name) ||
-        !slot_find(request, &name, &slot) || !slot_is_free(request, &slot, false) ||
-        !floor_lacks(request, &slot.directory, RIGHT_MAKE))
+    if (!read_address(request, &binding) || binding.size > sizeof binding.address.local ||
+        !read_name(&binding, &name) || !slot_find(request, &name, &slot) ||
+        !slot_is_free(request, &slot, false) || !floor_lacks(request, &slot.directory, RIGHT_MAKE))
         return DECLINE;
     const int socket CLOSING = target_descriptor(request, (int)extra(request, 0));
     /* There is no bindat(), so the socket knows itself by its last name alone. */
@@ -72,16 +64,6 @@ struct answer handle_bind(const struct request *request)
     set_path(&binding, slot.name);
     target_adopt_umask(request);
     return outcome_of(bind(socket, &binding.address.any, binding.size));
-}
-
-static struct answer make_connection(void *data)
-{
-    const struct connection *connection = data;
-    const int socket CLOSING = connection->socket;
-    const int server CLOSING = connection->server;
-
-    (void)server;
-    return outcome_of(connect(socket, &connection->address.any, connection->size));
 }
 
 /* An inherited socket lives in the host's network namespace. */
@@ -97,7 +79,7 @@ static bool is_inherited(const struct plan *plan, int socket)
     return false;
 }
 
-static struct answer connect_for(const struct request *request, struct connection *connection,
+static struct answer connect_for(const struct request *request, struct slow_call *connection,
                                  struct object *server)
 {
     connection->socket = target_descriptor(request, (int)extra(request, 0));
@@ -109,11 +91,10 @@ static struct answer connect_for(const struct request *request, struct connectio
     }
     if (server->fd >= 0)
         set_path(connection, server->reopen);
-    connection->server = server->fd;
+    connection->file = server->fd;
     server->fd = -1;
-    return fcntl(connection->socket, F_GETFL) & O_NONBLOCK
-               ? make_connection(connection)
-               : request_defer(request, make_connection, connection, sizeof *connection);
+    return fcntl(connection->socket, F_GETFL) & O_NONBLOCK ? request_perform(connection)
+                                                           : request_defer(request, connection);
 }
 
 /* On a writable host, the command could move another directory to a rule's path. */
@@ -130,7 +111,7 @@ static bool is_reachable(const struct object *server)
 /* Landlock decides, except in a tree whose socket right was split. */
 static struct answer serve_connect(const struct request *request)
 {
-    struct connection connection;
+    struct slow_call connection;
     struct name name;
     OBJECT(server);
 
@@ -147,7 +128,7 @@ static struct answer guard_connect(const struct request *request)
     const struct stage *stage = request->broker->stage;
     const bool own_names =
         stage->plan.abi >= ABI_SCOPES || (stage->plan.rung == RUNG_1 && !stage->plan.network);
-    struct connection connection;
+    struct slow_call connection;
     struct name name;
     OBJECT(server);
 

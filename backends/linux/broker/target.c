@@ -37,7 +37,7 @@ bool target_read_string(const struct request *request, uint64_t address, char *b
 
 long process_status(pid_t pid, const char *field, int base)
 {
-    char text[512]; /* the fields that sbx needs come first */
+    char text[8192];
 
     snprintf(text, sizeof text, "/proc/%d/status", pid);
     const int fd CLOSING = open(text, O_RDONLY | O_CLOEXEC);
@@ -48,7 +48,7 @@ long process_status(pid_t pid, const char *field, int base)
     /* Only at the start of a line: the process chooses its name, but cannot put a newline in it. */
     for (const char *line = text; (line = strchr(line, '\n'));)
         if (starts_with(++line, field))
-            return strtol(line + strlen(field), NULL, base);
+            return (long)strtoul(line + strlen(field), NULL, base);
     return -1;
 }
 

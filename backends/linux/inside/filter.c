@@ -29,6 +29,14 @@ enum when {
     EXPOSED_METADATA,
     EXPOSED_SIGNALS,
     HAS_LISTENER,
+    NO_LISTENER,
+};
+
+enum { MOST_INSTRUCTIONS = 1024 };
+
+struct filter_key {
+    unsigned circumstances, duties;
+    bool brokered;
 };
 
 struct refusal {
@@ -47,6 +55,13 @@ struct refusal {
     }
 #define REFUSE_IOCTL(when, request) REFUSE(when, EPERM, ioctl, IOCTL_IS(request))
 #define REFUSE_FAMILY(test) REFUSE(ALWAYS, EAFNOSUPPORT, socket, test)
+#define REFUSE_NEW_MODE(bit)                                                                  \
+    REFUSE(ALWAYS, EPERM, open, HAS(1, O_CREAT), HAS(2, bit)),                                \
+        REFUSE(ALWAYS, EPERM, open, HAS(1, O_TMPFILE), HAS(2, bit)),                          \
+        REFUSE(ALWAYS, EPERM, openat, HAS(2, O_CREAT), HAS(3, bit)),                          \
+        REFUSE(ALWAYS, EPERM, openat, HAS(2, O_TMPFILE), HAS(3, bit)),                        \
+        REFUSE(ALWAYS, EPERM, creat, HAS(1, bit)), REFUSE(ALWAYS, EPERM, mknod, HAS(1, bit)), \
+        REFUSE(ALWAYS, EPERM, mknodat, HAS(2, bit))
 #define REFUSE_UNIX(name, type) \
     REFUSE(NO_UNIX_DATAGRAMS, EACCES, name, IS(0, AF_UNIX), MASKED(1, 0xf, type))
 
@@ -65,6 +80,7 @@ static const struct refusal refusals[] = {
     REFUSE(ALWAYS, EPERM, bpf, {0}),
     REFUSE(ALWAYS, EPERM, userfaultfd, {0}),
     REFUSE(ALWAYS, EPERM, syslog, {0}),
+    REFUSE(ALWAYS, EPERM, fanotify_init, {0}),
     REFUSE(ALWAYS, ENOSYS, keyctl, {0}),
     REFUSE(ALWAYS, ENOSYS, add_key, {0}),
     REFUSE(ALWAYS, ENOSYS, request_key, {0}),
@@ -73,7 +89,16 @@ static const struct refusal refusals[] = {
     REFUSE(NO_IO_URING, ENOSYS, io_uring_enter, {0}),
     REFUSE(NO_IO_URING, ENOSYS, io_uring_register, {0}),
 
-    /* clone3 keeps its flags in memory. On ENOSYS, libc falls back to clone. */
+    /* A setuid file left in the workspace would lend the user's rights to anyone on the host. */
+    REFUSE_NEW_MODE(S_ISUID),
+    REFUSE_NEW_MODE(S_ISGID),
+    REFUSE(ALWAYS, EPERM, chmod, HAS(1, S_ISUID)),
+    REFUSE(ALWAYS, EPERM, fchmod, HAS(1, S_ISUID)),
+    REFUSE(ALWAYS, EPERM, fchmodat, HAS(2, S_ISUID)),
+    {ALWAYS, EPERM, NR_FCHMODAT2, {HAS(2, S_ISUID)}},
+
+    /* These keep their flags in memory. On ENOSYS, callers fall back to openat and clone. */
+    REFUSE(ALWAYS, ENOSYS, openat2, {0}),
     REFUSE(ALWAYS, ENOSYS, clone3, {0}),
     REFUSE(NO_USER_NAMESPACES, EPERM, clone, HAS(0, CLONE_NEWUSER)),
     REFUSE(NO_USER_NAMESPACES, EPERM, unshare, HAS(0, CLONE_NEWUSER)),
@@ -82,6 +107,10 @@ static const struct refusal refusals[] = {
     REFUSE(ALWAYS, EPERM, unshare, HAS(0, CLONE_NEWNS)),
     /* Once the broker is gone, a listener of the command's own could let guarded calls through. */
     REFUSE(HAS_LISTENER, EBUSY, seccomp, HAS(1, SECCOMP_FILTER_FLAG_NEW_LISTENER)),
+
+    /* Rung 1's keeper and guard. */
+    REFUSE(NO_LISTENER, EPERM, prlimit64, INT_IS(0, 1), IS_NOT(2, 0)),
+    REFUSE(NO_LISTENER, EPERM, prlimit64, INT_IS(0, 2), IS_NOT(2, 0)),
 
     /* Every family but Unix (1), IPv4 (2), IPv6 (10) and netlink (16): vsock has no namespace. */
     REFUSE_FAMILY(ABOVE(0, AF_NETLINK)),
@@ -158,6 +187,7 @@ static unsigned circumstances(const struct plan *plan, bool brokered)
         [EXPOSED_METADATA] = plan->duties & DUTY_METADATA,
         [EXPOSED_SIGNALS] = brokered && (plan->duties & DUTY_SIGNALS),
         [HAS_LISTENER] = plan->duties,
+        [NO_LISTENER] = !plan->duties,
     };
     unsigned mask = 0;
 
@@ -175,20 +205,50 @@ static int add(scmp_filter_ctx context, uint32_t action, int number,
     return number < 0 ? 0 : seccomp_rule_add_array(context, action, number, count, tests);
 }
 
-static int generate(scmp_filter_ctx context, const struct plan *plan, bool brokered, int output)
+static int add_refusals(scmp_filter_ctx context, struct filter_key key)
 {
-    const unsigned holds = circumstances(plan, brokered);
-    const unsigned duties = brokered ? plan->duties : plan->duties & DUTIES_THAT_GUARD;
-    int result = seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS);
+    int result = 0;
 
     for (const struct refusal *row = refusals; !result && row < refusals + COUNT(refusals); row++)
-        if (holds & BIT(row->when))
+        if (key.circumstances & BIT(row->when))
             result = add(context, SCMP_ACT_ERRNO((unsigned)row->error), row->number, row->tests);
+    return result;
+}
+
+static int add_traps(scmp_filter_ctx context, struct filter_key key)
+{
+    const uint32_t action = key.brokered ? SCMP_ACT_NOTIFY : SCMP_ACT_ERRNO(EPERM);
+    int result = 0;
+
     for (const struct call *row = calls; !result && row < calls + call_count; row++)
-        if (duties & row->duties)
-            result = add(context, brokered ? SCMP_ACT_NOTIFY : SCMP_ACT_ERRNO(EPERM), row->number,
-                         row->tests);
-    return result ? result : seccomp_export_bpf(context, output);
+        if (key.duties & row->duties)
+            result = add(context, action, row->number, row->tests);
+    return result;
+}
+
+/* Appends a program. What the one before would have allowed now goes on to this one. */
+static bool append(struct sock_fprog *program, struct filter_key key,
+                   int (*add_rules)(scmp_filter_ctx, struct filter_key))
+{
+    const int output CLOSING = memfd_create("sbx-filter", MFD_CLOEXEC);
+    scmp_filter_ctx context = seccomp_init(SCMP_ACT_ALLOW);
+    const bool ok =
+        output >= 0 && context &&
+        seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS) == 0 &&
+        add_rules(context, key) == 0 && seccomp_export_bpf(context, output) == 0;
+    const size_t room = (MOST_INSTRUCTIONS - (size_t)program->len) * sizeof *program->filter;
+    const ssize_t size = ok ? pread(output, program->filter + program->len, room, 0) : -1;
+
+    seccomp_release(context);
+    if (size <= 0 || (size_t)size == room)
+        return false;
+    for (unsigned i = 0; i < program->len; i++)
+        if (program->filter[i].code == (BPF_RET | BPF_K) &&
+            program->filter[i].k == SECCOMP_RET_ALLOW)
+            program->filter[i] =
+                (struct sock_filter)BPF_STMT(BPF_JMP | BPF_JA, program->len - i - 1);
+    program->len = (unsigned short)(program->len + (size_t)size / sizeof *program->filter);
+    return true;
 }
 
 bool filter_build(struct stage *stage, bool brokered, struct error *error)
@@ -199,21 +259,19 @@ bool filter_build(struct stage *stage, bool brokered, struct error *error)
         BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, NR_NEWEST_KNOWN, 0, 1),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
     };
-    const int output CLOSING = memfd_create("sbx-filter", MFD_CLOEXEC);
+    const struct plan *plan = &stage->plan;
+    const struct filter_key key = {circumstances(plan, brokered),
+                                   brokered ? plan->duties : plan->duties & DUTIES_THAT_GUARD,
+                                   brokered};
 
-    if (output < 0 || write(output, unknown_calls, sizeof unknown_calls) < 0)
-        return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot store the seccomp filter");
+    stage->filter = (struct sock_fprog){COUNT(unknown_calls),
+                                        allocate(MOST_INSTRUCTIONS, sizeof *unknown_calls)};
+    memcpy(stage->filter.filter, unknown_calls, sizeof unknown_calls);
     seccomp_api_set(6); /* no probing: installing the filter is the test */
-    scmp_filter_ctx context = seccomp_init(SCMP_ACT_ALLOW);
-    const int result = context ? generate(context, &stage->plan, brokered, output) : -ENOMEM;
-    seccomp_release(context);
-
-    const size_t size = (size_t)lseek(output, 0, SEEK_CUR);
-    stage->filter =
-        (struct sock_fprog){(unsigned short)(size / sizeof(struct sock_filter)), allocate(size, 1)};
-    errno = -result;
-    return (!result && pread(output, stage->filter.filter, size, 0) == (ssize_t)size) ||
-           FAIL_ERRNO(error, ERROR_INTERNAL, "cannot build the seccomp filter");
+    /* Two programs, so that a refusal wins where it overlaps a trap. */
+    return (append(&stage->filter, key, add_refusals) &&
+            (!key.duties || append(&stage->filter, key, add_traps))) ||
+           FAIL(error, ERROR_INTERNAL, "cannot build the seccomp filter");
 }
 
 static int install(const struct stage *stage, unsigned flags)

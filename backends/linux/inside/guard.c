@@ -2,8 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <semaphore.h>
 #include <string.h>
+#include <sys/vfs.h>
 
 #include "backends/linux/inside/mounts.h"
 #include "backends/linux/inside/thread.h"
@@ -114,6 +116,20 @@ static bool close_pins(struct guard *guard)
     return !open || stack_pin(guard, mounts_clone(guard->basement, VIEW_MASK_DIRECTORY, 0));
 }
 
+/* Another machine's changes bring no notification. */
+static bool is_remote(int fd)
+{
+    static const unsigned long types[] = {NFS_SUPER_MAGIC,       V9FS_MAGIC,
+                                          0x65735546 /* FUSE */, 0x00c36400 /* Ceph */,
+                                          0xff534d42 /* CIFS */, 0xfe534d42 /* SMB2 */};
+    struct statfs status;
+
+    for (size_t i = fstatfs(fd, &status) == 0 ? COUNT(types) : 0; i-- > 0;)
+        if ((unsigned long)status.f_type == types[i])
+            return true;
+    return false;
+}
+
 /* dnotify, because closing an inotify instance stalls every exit and users get only 128. */
 static void watch(struct guard *guard, struct post *post, int directory)
 {
@@ -123,7 +139,7 @@ static void watch(struct guard *guard, struct post *post, int directory)
     post->watch = directory < guard->most_watches
                       ? openat(directory, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC)
                       : -1;
-    if (post->watch < 0 || fcntl(post->watch, F_SETOWN_EX, &owner) < 0 ||
+    if (post->watch < 0 || is_remote(post->watch) || fcntl(post->watch, F_SETOWN_EX, &owner) < 0 ||
         fcntl(post->watch, F_SETSIG, SIGRTMIN) < 0 ||
         fcntl(post->watch, F_NOTIFY, DN_CREATE | DN_RENAME | DN_DELETE | DN_MULTISHOT) < 0)
         guard->polling = true;
@@ -184,6 +200,7 @@ static bool inspect(struct guard *guard, size_t index, enum depth depth)
     const int fd CLOSING = mounts_open(AT_FDCWD, post->path);
     if (fd < 0) {
         post->inode = 0;
+        guard->polling |= errno == EACCES; /* no notification follows a chmod */
         return errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == EACCES;
     }
     /* ENOENT: the host has replaced it again, and a notification is on its way. */
@@ -278,6 +295,7 @@ static void *run(void *argument)
     /* A path is open, so the run ends: the PID namespace goes with this process. */
     error_set_errno(&guard->error, ERROR_INTERNAL, "stopped the command: cannot protect %s again",
                     guard->error.message);
+    fcntl(guard->stage->channel, F_SETFL, O_NONBLOCK);
     channel_send(guard->stage->channel, MESSAGE_FAILED, ERROR_INTERNAL, guard->error.message, -1);
     _exit(1);
 }

@@ -37,11 +37,13 @@ static bool reap(const struct stage *stage, int signals, int *status)
     pid_t pid;
 
     (void)!read(signals, &info, sizeof info);
-    while ((pid = waitpid(-1, status, WNOHANG | WUNTRACED | __WALL)) > 0) {
-        if (pid == stage->command && !WIFSTOPPED(*status))
+    while ((pid = waitpid(-1, status, WNOHANG | WUNTRACED | WCONTINUED | __WALL)) > 0) {
+        if (pid != stage->command)
+            continue;
+        if (WIFEXITED(*status) || WIFSIGNALED(*status))
             return true;
-        if (pid == stage->command)
-            channel_send(stage->channel, MESSAGE_STOPPED, WSTOPSIG(*status), NULL, -1);
+        channel_send(stage->channel, WIFSTOPPED(*status) ? MESSAGE_STOPPED : MESSAGE_CONTINUED,
+                     WSTOPSIG(*status), NULL, -1);
     }
     return false;
 }

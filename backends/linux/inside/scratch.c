@@ -3,29 +3,52 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
+#include <string.h>
 #include <sys/file.h>
 
 enum { DIRECTORY = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC, MOST_TRIES = 100 };
 
 static const char *const parts[] = {"home", "tmp", "shm"};
 
-/* `name` is in the working directory. */
+/* Removes what it can at once. Returns a subdirectory that has entries, -1 if empty, -2 if stuck.
+ */
+static int empty_shallow(int fd)
+{
+    DIR *directory = fdopendir(openat(fd, ".", DIRECTORY));
+    const struct dirent *entry;
+    int next = directory ? -1 : -2;
+
+    while (next == -1 && (entry = readdir(directory))) {
+        const char *name = entry->d_name;
+        if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || unlinkat(fd, name, 0) == 0 ||
+            unlinkat(fd, name, AT_REMOVEDIR) == 0)
+            continue;
+        /* The command may have made it unwritable. */
+        const bool full = errno == ENOTEMPTY && fchmodat(fd, name, 0700, 0) == 0;
+        next = full ? openat(fd, name, DIRECTORY) : -1;
+        next = next < 0 ? -2 : next;
+    }
+    if (directory)
+        closedir(directory);
+    return next;
+}
+
+/* With one descriptor and no paths, so that no depth is too great. `name` is in the working
+ * directory. */
 static void remove_tree(const char *name)
 {
-    char *roots[] = {format("%s", name), NULL};
-    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_XDEV | FTS_NOSTAT, NULL);
-    const FTSENT *entry;
+    int fd = chmod(name, 0700) == 0 ? open(name, DIRECTORY) : -1;
 
-    if (!walk)
-        return;
-    while ((entry = fts_read(walk))) {
-        if (entry->fts_info == FTS_D)
-            chmod(entry->fts_accpath, 0700); /* the command may have made it unwritable */
-        else if (entry->fts_info == FTS_DP || unlink(entry->fts_accpath) < 0)
-            rmdir(entry->fts_accpath);
+    for (size_t depth = 0; fd >= 0;) {
+        int next = empty_shallow(fd);
+        if (next >= 0)
+            depth++;
+        else if (next == -1 && depth-- > 0)
+            next = openat(fd, "..", DIRECTORY);
+        close(fd);
+        fd = next;
     }
-    fts_close(walk);
+    rmdir(name);
 }
 
 /* A live run holds a lock on its directory, and one on the parent while it makes it. */

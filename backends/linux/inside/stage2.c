@@ -48,7 +48,8 @@ static bool confine(struct stage *stage, struct error *error)
 {
     streams_close_others(stage);
     getrlimit(RLIMIT_NOFILE, &stage->open_files);
-    return (stage->plan.rung == RUNG_1 ? isolate(stage, error) : settle(stage, error)) &&
+    return streams_open_pipes(stage, error) &&
+           (stage->plan.rung == RUNG_1 ? isolate(stage, error) : settle(stage, error)) &&
            streams_open_terminal(stage, error) && /* in the view, to be in its /dev/pts */
            landlock_build(stage, error) &&        /* likewise: rules attach to inodes */
            privileges_drop(stage, error) &&       /* before Landlock, which needs no_new_privs */

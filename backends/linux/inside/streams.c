@@ -54,6 +54,33 @@ bool streams_detach(const struct stage *stage, struct error *error)
     return true;
 }
 
+static bool open_pipe(const struct stage *stage, const struct inherited *descriptor)
+{
+    const int flags = fcntl(descriptor->fd, F_GETFL);
+    const bool writes = descriptor->access == O_WRONLY;
+    int ends[2];
+
+    /* Streams that shared a pipe still do, so that their order is kept. */
+    for (const struct inherited *earlier = stage->plan.descriptors.items; earlier < descriptor;
+         earlier++)
+        if (earlier->kind == INHERIT_PIPE && earlier->at.inode == descriptor->at.inode)
+            return dup2(earlier->fd, descriptor->fd) >= 0;
+    if (pipe2(ends, O_CLOEXEC) < 0)
+        return false;
+    const int ours CLOSING = ends[writes];
+    const int theirs CLOSING = ends[!writes];
+    return fcntl(ours, F_SETFL, flags & O_NONBLOCK) == 0 && dup2(ours, descriptor->fd) >= 0 &&
+           channel_send(stage->channel, MESSAGE_PIPE, descriptor->fd, NULL, theirs);
+}
+
+bool streams_open_pipes(const struct stage *stage, struct error *error)
+{
+    LIST_EACH(descriptor, &stage->plan.descriptors)
+        if (descriptor->kind == INHERIT_PIPE && !open_pipe(stage, descriptor))
+            return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot make a pipe");
+    return true;
+}
+
 static bool open_terminal(struct stage *stage)
 {
     const int flags = O_RDWR | O_NOCTTY | O_CLOEXEC;

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 #include "lib/claims.h"
 
@@ -137,7 +138,22 @@ static bool check_kernel_paths(claim_list *claims, struct error *error)
     return true;
 }
 
-bool baseline_declare(claim_list *claims, struct error *error)
+/* By the name that it was called with, where that holds: it may be a symlink. */
+static void lock_self(claim_list *claims, const struct location *self, const struct caller *caller)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel's interface
+    const char *name = (const char *)getauxval(AT_EXECFN);
+    const struct resolution called = path_resolve(path_join(caller->directory, name ? name : "."));
+    const bool same = called.at.device == self->device && called.at.inode == self->inode;
+    const struct resolution exact = {.at = *self};
+
+    claims_add(claims,
+               (struct claim){
+                   .write = ACCESS_DENY, .source = SOURCE_LOCK, .origin = "sbx protects itself"},
+               same ? &called : &exact);
+}
+
+bool baseline_declare(claim_list *claims, const struct caller *caller, struct error *error)
 {
     const struct resolution self = path_resolve("/proc/self/exe");
 
@@ -151,6 +167,6 @@ bool baseline_declare(claim_list *claims, struct error *error)
     for (size_t i = 0; i < COUNT(devices); i++)
         allow(claims, devices[i], ACCESS_ALLOW);
     if (!self.error)
-        claims_lock(claims, self.at.path, "sbx protects itself");
+        lock_self(claims, &self.at, caller);
     return protect_kernel_mounts(claims, error) && claims_check_links(claims, error);
 }

@@ -4,4 +4,4 @@
 #include "lib/policy.h"
 
 /* Adds the system's claims to the policy's. */
-bool baseline_declare(claim_list *claims, struct error *error);
+bool baseline_declare(claim_list *claims, const struct caller *caller, struct error *error);

@@ -151,8 +151,8 @@ static void describe_files(const struct facts *facts)
                  facts->rung1 ? "read-only mounts" : "seccomp", abi);
     report_claim(facts->report, GUARANTEE_READ, "%s%s", clause(facts, "readable", opens_reading),
                  facts->rung1 ? "the mount view holds nothing else but the runtime baseline"
-                              : "Landlock closes all else but the runtime baseline, though a known "
-                                "path's metadata stays visible");
+                              : "Landlock closes all else but the runtime baseline; a known path's "
+                                "metadata, extended attributes and link target stay visible");
     check_spellings(facts);
 }
 
@@ -180,7 +180,8 @@ static void describe_isolation(const struct facts *facts)
 static const char *replacement_note(const struct facts *facts)
 {
     if (!facts->rung1)
-        return "each stays protected when the host replaces it";
+        return "one that the host replaces stays protected, unless the command could open the new "
+               "one under its earlier name";
     return has(facts, INSTALLED_WATCHES)
                ? "one that the host replaces or removes is open for a window, until sbx is "
                  "notified of the new one and covers it"
@@ -264,7 +265,7 @@ static void describe_broker(const struct facts *facts)
         report_add(facts->report, "broker", STATUS_NARROWED,
                    "unavailable, as another seccomp listener is active or ptrace is restricted%s%s",
                    duties & DUTY_METADATA ? "; chmod, chown, times and xattrs fail everywhere" : "",
-                   duties & DUTY_DEVICES ? "; /dev/shm and new ptys are unusable" : "");
+                   duties & DUTY_DEVICES ? "; /dev/shm, new ptys and inotify are unusable" : "");
     if (facts->rung1)
         return;
     if ((duties & DUTY_SIGNALS) && !working)
@@ -290,7 +291,8 @@ static void describe_baseline(const struct facts *facts)
                    "needed there with --read or --write");
     report_add(facts->report, "seccomp", has(facts, CONFINED) ? STATUS_ENFORCED : STATUS_UNENFORCED,
                "no capabilities or new privileges; refused unless opted into: mounts, user "
-               "namespaces, io_uring, bpf, perf, keyrings, terminal injection, %sunusual socket "
+               "namespaces, io_uring, bpf, perf, keyrings, setuid files, terminal injection, "
+               "%sunusual socket "
                "families and 32-bit calls",
                facts->rung1 ? "" : "System V IPC, ");
 }

@@ -18,12 +18,18 @@ static int socket_option(int fd, int name)
 
 static enum inheritance classify_socket(const struct plan *plan, int fd)
 {
-    if (plan->network || socket_option(fd, SO_DOMAIN) == AF_UNIX)
-        return socket_option(fd, SO_DOMAIN) == AF_UNIX && plan->abi < ABI_UNIX_PATHS &&
-                       socket_option(fd, SO_TYPE) == SOCK_DGRAM
-                   ? INHERIT_DATAGRAM
+    struct sockaddr_storage peer;
+    socklen_t size = sizeof peer;
+
+    if (socket_option(fd, SO_DOMAIN) == AF_UNIX)
+        return plan->abi < ABI_UNIX_PATHS && socket_option(fd, SO_TYPE) == SOCK_DGRAM
+                   ? INHERIT_UNBOUND
                    : INHERIT_STREAM;
-    return socket_option(fd, SO_PROTOCOL) == IPPROTO_TCP ? INHERIT_TCP : INHERIT_DATAGRAM;
+    if (plan->network)
+        return INHERIT_STREAM;
+    const bool settled = getpeername(fd, (struct sockaddr *)&peer, &size) == 0 ||
+                         socket_option(fd, SO_ACCEPTCONN) == 1;
+    return socket_option(fd, SO_PROTOCOL) == IPPROTO_TCP && settled ? INHERIT_TCP : INHERIT_UNBOUND;
 }
 
 /* Streams on one terminal share the private pty; any other terminal is just a device. */
@@ -58,6 +64,30 @@ static unsigned gained_by_reopening(const struct plan *plan, const char *path)
     return plan->rung == RUNG_1 ? reachable & ~allowed : 0;
 }
 
+/* What Landlock does not govern reopens in the other direction, if its owner and mode allow. */
+static enum inheritance classify_unnamed(const struct inherited *descriptor,
+                                         const struct stat *status)
+{
+    const int seals = fcntl(descriptor->fd, F_GET_SEALS);
+
+    if (descriptor->access == O_RDWR)
+        return INHERIT_STREAM;
+    if (S_ISFIFO(status->st_mode) && descriptor->at.path[0] != '/' && status->st_uid == geteuid())
+        return INHERIT_PIPE;
+    return starts_with(descriptor->at.path, "/memfd:") && !(seals & F_SEAL_WRITE) ? INHERIT_MEMORY
+                                                                                  : INHERIT_STREAM;
+}
+
+/* With both ends, as of make's job server, there is nothing to gain. */
+static void pass_whole_pipes(struct plan *plan)
+{
+    LIST_EACH(one, &plan->descriptors)
+        LIST_EACH(other, &plan->descriptors)
+            if (one->kind == INHERIT_PIPE && one->access != other->access &&
+                one->at.device == other->at.device && one->at.inode == other->at.inode)
+                one->kind = INHERIT_STREAM;
+}
+
 static bool classify_file(const struct plan *plan, struct inherited *descriptor,
                           const struct stat *status, struct error *error)
 {
@@ -67,8 +97,10 @@ static bool classify_file(const struct plan *plan, struct inherited *descriptor,
     if (length < 0)
         return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot inspect descriptor %d", descriptor->fd);
     descriptor->at = path_location(substring(path, (size_t)length), status);
-    if (path[0] != '/' || status->st_nlink == 0)
+    if (path[0] != '/' || status->st_nlink == 0) {
+        descriptor->kind = classify_unnamed(descriptor, status);
         return true;
+    }
     descriptor->kind = INHERIT_FILE;
     if (!S_ISREG(status->st_mode))
         return true;
@@ -127,5 +159,6 @@ bool descriptors_inspect(struct plan *plan, const descriptor_list *kept, struct 
     LIST_EACH(fd, &all)
         if ((fd == all.items || fd[-1] != *fd) && !inspect(plan, *fd, error))
             return false;
+    pass_whole_pipes(plan);
     return true;
 }

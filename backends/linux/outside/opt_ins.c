@@ -109,10 +109,9 @@ static void describe_perf(struct report *report)
                "below 1");
 }
 
-static void describe_datagram_socket(struct report *report, const struct inherited *socket)
+static void describe_unbound_socket(struct report *report, const struct inherited *socket)
 {
-    const char *cause =
-        format("descriptor %d is a socket that can send to any address", socket->fd);
+    const char *cause = format("descriptor %d is a socket that can reach any address", socket->fd);
 
     report_add(report, "descriptors", STATUS_WIDENED, "%s", cause);
     defeat(report, NETWORK, cause);
@@ -130,6 +129,11 @@ void opt_ins_describe(struct report *report, const struct policy *policy, const 
         describe_io_uring(report, plan);
     if (plan->syscalls & BIT(SYSCALLS_PERF))
         describe_perf(report);
-    if (plan_inherits(plan, INHERIT_DATAGRAM))
-        describe_datagram_socket(report, plan_inherits(plan, INHERIT_DATAGRAM));
+    if (plan_inherits(plan, INHERIT_MEMORY))
+        report_add(report, "descriptors", STATUS_WIDENED,
+                   "descriptor %d is a memfd, which reopens for reading and writing; seal it to "
+                   "prevent that",
+                   plan_inherits(plan, INHERIT_MEMORY)->fd);
+    if (plan_inherits(plan, INHERIT_UNBOUND))
+        describe_unbound_socket(report, plan_inherits(plan, INHERIT_UNBOUND));
 }

@@ -64,8 +64,11 @@ static unsigned choose_duties(const struct plan *plan)
     else if (split & RIGHT_SOCKET)
         duties |= DUTY_SERVE_CONNECT;
     if (plan->rung == RUNG_2)
-        duties |= DUTY_DEVICES | DUTY_PROCESSES | (plan->abi < ABI_SCOPES ? DUTY_SIGNALS : 0);
-    return duties;
+        duties |= DUTY_DEVICES | DUTY_PROCESSES | DUTY_WATCHES |
+                  (plan->abi < ABI_SCOPES ? DUTY_SIGNALS : 0);
+    /* The keeper's threads share its limits. Without a broker the filter knows them all by number.
+     */
+    return duties ? duties | DUTY_LIMITS : 0;
 }
 
 bool planner_fill(struct plan *plan, const struct executor *executor, struct error *error)
@@ -77,7 +80,7 @@ bool planner_fill(struct plan *plan, const struct executor *executor, struct err
 
     plan->network = policy->profile->network == ACCESS_ALLOW;
     plan->syscalls = policy->profile->syscalls;
-    if (!baseline_declare(&claims, error))
+    if (!baseline_declare(&claims, policy->caller, error))
         return false;
     const struct private_places places = private_declare(plan, policy, &claims);
     plan->rules = rules_build(&claims);

@@ -154,12 +154,13 @@ struct private_places private_declare(struct plan *plan, const struct policy *po
 {
     const char *parent = scratch_parent(policy);
 
-    if (plan->rung == RUNG_2 || access(parent, F_OK) == 0)
-        LIST_ADD(claims,
-                 (struct claim){.at = {.path = parent, .node = NODE_DIRECTORY},
-                                .read = ACCESS_DENY,
-                                .source = SOURCE_BASELINE,
-                                .origin = "sbx protects the private directories of other runs"});
+    const struct location future = {.path = parent, .node = NODE_DIRECTORY};
+
+    LIST_ADD(claims,
+             (struct claim){.at = plan->rung == RUNG_2 ? future : path_resolve(parent).at,
+                            .read = ACCESS_DENY,
+                            .source = SOURCE_BASELINE,
+                            .origin = "sbx protects the private directories of other runs"});
     return plan->rung == RUNG_1 ? declare_mounts(plan, policy, claims)
                                 : declare_scratch(plan, policy, parent, claims);
 }

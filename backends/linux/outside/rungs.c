@@ -9,14 +9,8 @@
 #include "backends/linux/outside/describe.h"
 #include "backends/linux/outside/planner.h"
 #include "backends/linux/outside/remedy.h"
-#include "backends/linux/outside/spawn.h"
-#include "backends/linux/outside/supervise.h"
 
-struct sandbox {
-    struct plan plan;
-    struct keeper keeper;
-    int terminal; /* the private pty's master, or -1 */
-};
+#include "backends/linux/outside/supervise.h"
 
 static void release(struct executor *executor)
 {
@@ -27,6 +21,8 @@ static void release(struct executor *executor)
     while (waitpid(sandbox->keeper.pid, NULL, 0) < 0 && errno == EINTR)
         continue;
     close_descriptor(&sandbox->terminal);
+    LIST_EACH(relay, &sandbox->pipes)
+        pipe_finish(relay);
     signal(SIGCHLD, sandbox->plan.ignores_children ? SIG_IGN : SIG_DFL);
 }
 
@@ -44,7 +40,10 @@ static bool await_sandbox(struct sandbox *sandbox, unsigned *installed, struct e
     if (plan < 0)
         return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot store the plan");
     channel_send(sandbox->keeper.channel, MESSAGE_PLAN, 0, NULL, plan);
-    if (channel_receive(sandbox->keeper.channel, &answer) == MESSAGE_FAILED)
+    while (channel_receive(sandbox->keeper.channel, &answer) == MESSAGE_PIPE)
+        if (!pipes_add(&sandbox->pipes, answer.value, answer.fd))
+            return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot relay descriptor %d", answer.value);
+    if (answer.kind == MESSAGE_FAILED)
         return FAIL(error, (enum error_code)answer.value, "%s", answer.text);
     if (answer.kind != MESSAGE_READY)
         return FAIL(error, ERROR_NO_BACKEND, "its set-up was killed");
@@ -96,10 +95,7 @@ static bool prepare_rung2(struct executor *executor, struct error *error)
 static bool start(struct executor *executor, const char *program, struct outcome *outcome,
                   struct error *error)
 {
-    const struct sandbox *sandbox = executor->state;
-
-    return supervise(&sandbox->plan, sandbox->keeper.channel, sandbox->terminal, program, outcome,
-                     error);
+    return supervise(executor->state, program, outcome, error);
 }
 
 const struct backend rung1_backend = {"linux-rung1", ISOLATION_SANDBOXED, prepare_rung1, start,

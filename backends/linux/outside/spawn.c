@@ -38,7 +38,8 @@ static bool map_identity(const struct launch *launch)
 /* An exec drops an ordinary user's capabilities, unless they are ambient. */
 static bool keep_capabilities(void)
 {
-    static const unsigned needed[] = {CAP_SYS_ADMIN, CAP_NET_ADMIN, CAP_SETPCAP};
+    static const unsigned needed[] = {CAP_SYS_ADMIN, CAP_NET_ADMIN, CAP_SETPCAP,
+                                      CAP_DAC_READ_SEARCH};
     struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
     struct __user_cap_data_struct sets[2];
 

@@ -10,10 +10,20 @@
 #include "backends/linux/kernel.h"
 #include "backends/linux/outside/terminal.h"
 
+enum {
+    EVENT_CHANNEL,
+    EVENT_SIGNALS,
+    EVENT_TERMINAL,
+    EVENT_PIPES = EVENT_TERMINAL + TERMINAL_EVENTS
+};
+
 struct supervisor {
     int channel, signals;
     struct terminal *terminal; /* NULL without one */
+    pipe_list *pipes;
+    struct pollfd *events;
     bool interrupted, stop_requested;
+    bool ended; /* the command has, but its output is still on the way */
 };
 
 static bool is_stop(int signal)
@@ -27,74 +37,129 @@ static void send_signal(const struct supervisor *supervisor, int signal, bool to
                  NULL, -1);
 }
 
-static void forward_signal(struct supervisor *supervisor)
+/* Returns false for a signal that would have ended a command that is still writing. */
+static bool forward_signal(struct supervisor *supervisor)
 {
     struct signalfd_siginfo info;
 
     if (read(supervisor->signals, &info, sizeof info) != sizeof info)
-        return;
+        return true;
     const int signal = (int)info.ssi_signo;
-    if (signal == SIGCHLD || info.ssi_pid == (uint32_t)getpid())
-        return;
+    const bool is_wake_up = signal == SIGCONT && info.ssi_code > 0 && info.ssi_code != SI_KERNEL;
+    if (signal == SIGCHLD || info.ssi_pid == (uint32_t)getpid() ||
+        (signal == SIGIO && info.ssi_code > 0))
+        return true;
+    if (supervisor->ended)
+        return signal != SIGINT && signal != SIGTERM && signal != SIGHUP && signal != SIGQUIT;
     if (supervisor->terminal && (signal == SIGWINCH || signal == SIGCONT))
         terminal_resume(supervisor->terminal);
-    if (supervisor->terminal && signal == SIGWINCH && info.ssi_code == SI_KERNEL)
-        return; /* the private pty has raised its own */
+    /* For a resize, the private pty has raised its own. */
+    if (is_wake_up || (supervisor->terminal && signal == SIGWINCH && info.ssi_code == SI_KERNEL))
+        return true;
     supervisor->interrupted |= signal == SIGINT;
     supervisor->stop_requested |= is_stop(signal);
     /* Whether a signal was meant for a group cannot be seen, so go by what each is used for. */
     send_signal(supervisor, signal,
                 info.ssi_code == SI_KERNEL || is_stop(signal) || signal == SIGCONT ||
                     signal == SIGINT || signal == SIGQUIT);
+    return true;
+}
+
+/* Stops until SIGCONT, which the next message from the keeper also raises. */
+static void stop_self(int channel, int signal)
+{
+    const struct timespec now = {0, 0};
+    sigset_t only;
+
+    sigemptyset(&only);
+    sigaddset(&only, signal);
+    raise(signal);
+    fcntl(channel, F_SETOWN, getpid());
+    fcntl(channel, F_SETSIG, SIGCONT);
+    fcntl(channel, F_SETFL, O_ASYNC);
+    if (poll(&(struct pollfd){channel, POLLIN, 0}, 1, 0) > 0)
+        sigtimedwait(&only, NULL, &now);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    sigprocmask(SIG_BLOCK, &only, NULL);
+    fcntl(channel, F_SETFL, 0);
 }
 
 /* The command has stopped, so sbx does, and the calling shell sees its job stop. */
 static void mirror_stop(struct supervisor *supervisor, int signal)
 {
-    sigset_t only;
     sigset_t pending;
 
-    /* Without job control nobody would continue sbx when the command goes on by itself. */
     if (!supervisor->stop_requested && !supervisor->terminal)
-        return;
+        return; /* no shell is watching */
     supervisor->stop_requested = false;
     if (supervisor->terminal)
         terminal_suspend(supervisor->terminal);
-    sigemptyset(&only);
-    sigaddset(&only, signal);
-    raise(signal);
-    sigprocmask(SIG_UNBLOCK, &only, NULL);
-    sigprocmask(SIG_BLOCK, &only, NULL);
+    stop_self(supervisor->channel, is_stop(signal) ? signal : SIGTSTP);
 
-    /* In an orphaned process group the stop is discarded, and no SIGCONT will come. */
-    if (sigpending(&pending) == 0 && !sigismember(&pending, SIGCONT)) {
-        if (supervisor->terminal)
-            terminal_resume(supervisor->terminal);
+    if (sigpending(&pending) < 0 || sigismember(&pending, SIGCONT))
+        return;
+    /* In an orphaned process group the stop is discarded, as the command's would have been. */
+    if (supervisor->terminal)
+        terminal_resume(supervisor->terminal);
+    if (is_stop(signal))
         send_signal(supervisor, SIGCONT, true);
-    }
+}
+
+/* Waits once, and relays whatever is ready except a message. */
+static bool turn(struct supervisor *supervisor)
+{
+    struct pollfd *events = supervisor->events;
+    struct terminal *terminal = supervisor->terminal;
+    const pipe_list *pipes = supervisor->pipes;
+
+    events[EVENT_CHANNEL] =
+        (struct pollfd){supervisor->ended ? -1 : supervisor->channel, POLLIN, 0};
+    events[EVENT_SIGNALS] = (struct pollfd){supervisor->signals, POLLIN, 0};
+    for (size_t i = 0; i < TERMINAL_EVENTS; i++)
+        events[EVENT_TERMINAL + i].fd = -1;
+    const int timeout = terminal ? terminal_watch(terminal, events + EVENT_TERMINAL) : -1;
+    for (size_t i = 0; i < pipes->count; i++)
+        pipe_watch(&pipes->items[i], events + EVENT_PIPES + i * PIPE_EVENTS);
+
+    if (poll(events, EVENT_PIPES + pipes->count * PIPE_EVENTS, timeout) < 0)
+        return errno == EINTR;
+    if (events[EVENT_SIGNALS].revents && !forward_signal(supervisor))
+        return false;
+    for (size_t i = 0; i < pipes->count; i++)
+        pipe_move(&pipes->items[i], events + EVENT_PIPES + i * PIPE_EVENTS);
+    if (terminal && !terminal_relay(terminal, events + EVENT_TERMINAL))
+        send_signal(supervisor, SIGTTOU, true);
+    return true;
 }
 
 /* Returns the first message that ends the run. */
 static enum message_kind relay(struct supervisor *supervisor, struct message *message)
 {
-    for (;;) {
-        struct pollfd events[2 + TERMINAL_EVENTS] = {{supervisor->channel, POLLIN, 0},
-                                                     {supervisor->signals, POLLIN, 0}};
-        struct terminal *terminal = supervisor->terminal;
-        const int timeout = terminal ? terminal_watch(terminal, events + 2) : -1;
-
-        if (poll(events, terminal ? COUNT(events) : 2, timeout) < 0 && errno != EINTR)
-            return MESSAGE_CLOSED;
-        if (events[1].revents)
-            forward_signal(supervisor);
-        if (terminal && !terminal_relay(terminal, events + 2))
-            send_signal(supervisor, SIGTTOU, true);
-        if (!events[0].revents)
+    while (turn(supervisor)) {
+        if (!supervisor->events[EVENT_CHANNEL].revents)
             continue;
-        if (channel_receive(supervisor->channel, message) != MESSAGE_STOPPED)
-            return message->kind;
-        mirror_stop(supervisor, message->value);
+        const enum message_kind kind = channel_receive(supervisor->channel, message);
+        if (kind == MESSAGE_STOPPED)
+            mirror_stop(supervisor, message->value);
+        else if (kind != MESSAGE_CONTINUED)
+            return kind;
     }
+    return MESSAGE_CLOSED;
+}
+
+static void finish(struct supervisor *supervisor)
+{
+    bool waiting;
+
+    if (supervisor->terminal)
+        terminal_close(supervisor->terminal);
+    supervisor->terminal = NULL;
+    supervisor->ended = true;
+    do {
+        waiting = false;
+        LIST_EACH(relay, supervisor->pipes)
+            waiting |= pipe_finish(relay);
+    } while (waiting && turn(supervisor));
 }
 
 /* A pipe's other end must see it close when the command closes it. Errors still need stderr. */
@@ -123,8 +188,8 @@ static bool interpret(enum message_kind kind, const struct message *message,
     return true;
 }
 
-bool supervise(const struct plan *plan, int channel, int terminal, const char *program,
-               struct outcome *outcome, struct error *error)
+bool supervise(struct sandbox *sandbox, const char *program, struct outcome *outcome,
+               struct error *error)
 {
     struct message message;
     sigset_t all;
@@ -132,15 +197,22 @@ bool supervise(const struct plan *plan, int channel, int terminal, const char *p
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
     const int signals CLOSING = signalfd(-1, &all, SFD_CLOEXEC | SFD_NONBLOCK);
-    struct supervisor supervisor = {.channel = channel, .signals = signals};
-    if (signals < 0 || (terminal >= 0 && !(supervisor.terminal = terminal_open(plan, terminal))))
+    struct supervisor supervisor = {
+        .channel = sandbox->keeper.channel,
+        .signals = signals,
+        .pipes = &sandbox->pipes,
+        .events = allocate(EVENT_PIPES + sandbox->pipes.count * PIPE_EVENTS, sizeof(struct pollfd)),
+    };
+    if (signals < 0 || (sandbox->terminal >= 0 &&
+                        !(supervisor.terminal = terminal_open(&sandbox->plan, sandbox->terminal))))
         return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot relay signals and the terminal");
 
-    channel_send(channel, MESSAGE_START, 0, program, -1);
-    let_go_of_descriptors(plan);
+    LIST_EACH(relay, &sandbox->pipes)
+        pipe_begin(relay);
+    channel_send(supervisor.channel, MESSAGE_START, 0, program, -1);
+    let_go_of_descriptors(&sandbox->plan);
     const enum message_kind last = relay(&supervisor, &message);
-    if (supervisor.terminal)
-        terminal_close(supervisor.terminal);
+    finish(&supervisor);
     outcome->interrupted = supervisor.interrupted;
     return interpret(last, &message, outcome, error);
 }

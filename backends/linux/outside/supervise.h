@@ -1,8 +1,16 @@
 /* The supervisor while the command runs: signals in, stops and the status out. */
 #pragma once
 
-#include "backends/linux/plan.h"
+#include "backends/linux/outside/pipes.h"
+#include "backends/linux/outside/spawn.h"
 
-/* `terminal` is the private pty's master, or -1. */
-bool supervise(const struct plan *plan, int channel, int terminal, const char *program,
-               struct outcome *outcome, struct error *error);
+/* The supervisor's hold on a sandbox. */
+struct sandbox {
+    struct plan plan;
+    struct keeper keeper;
+    int terminal; /* the private pty's master, or -1 */
+    pipe_list pipes;
+};
+
+bool supervise(struct sandbox *sandbox, const char *program, struct outcome *outcome,
+               struct error *error);

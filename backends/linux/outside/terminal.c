@@ -89,6 +89,20 @@ static void follow_job_control(struct terminal *terminal)
     tcsetpgrp(terminal->real, getpid());
 }
 
+static const struct {
+    int index, signal;
+} signal_keys[] = {{VINTR, SIGINT}, {VQUIT, SIGQUIT}, {VSUSP, SIGTSTP}};
+
+/*
+ * The real terminal signals the caller's whole group, so only for the caller's own keys: with keys
+ * of its choice, the command could make the terminal's replies do it.
+ */
+static bool is_callers_key(const struct terminal *terminal, int index)
+{
+    return (terminal->original.c_lflag & ISIG) &&
+           terminal->wanted.c_cc[index] == terminal->original.c_cc[index];
+}
+
 /* False if the modes must change, but sbx is in the background. */
 static bool apply_modes(struct terminal *terminal)
 {
@@ -100,6 +114,9 @@ static bool apply_modes(struct terminal *terminal)
     if (!in_foreground(terminal))
         return false;
     modes.c_cflag = terminal->original.c_cflag;
+    for (size_t i = 0; differ && i < COUNT(signal_keys); i++)
+        if ((modes.c_lflag & ISIG) && !is_callers_key(terminal, signal_keys[i].index))
+            modes.c_cc[signal_keys[i].index] = _POSIX_VDISABLE;
     tcsetattr(terminal->real, TCSANOW, &modes);
     terminal->applied = differ;
     return true;
@@ -190,6 +207,26 @@ static bool wants_input(const struct terminal *terminal)
             terminal->waited_ms >= PATIENCE_MS);
 }
 
+/* Raises the command's own signal keys inside, and returns how many bytes remain. */
+static size_t raise_own_keys(struct terminal *terminal, size_t size)
+{
+    size_t kept = 0;
+
+    for (size_t at = 0; at < size; at++) {
+        const cc_t byte = (cc_t)terminal->typed[at];
+        int signal = 0;
+        for (size_t i = 0; i < COUNT(signal_keys); i++)
+            if (byte == terminal->wanted.c_cc[signal_keys[i].index] &&
+                !is_callers_key(terminal, signal_keys[i].index))
+                signal = signal_keys[i].signal;
+        if (signal && byte != _POSIX_VDISABLE && (terminal->wanted.c_lflag & ISIG))
+            ioctl(terminal->master, TIOCSIG, signal);
+        else
+            terminal->typed[kept++] = (char)byte;
+    }
+    return kept;
+}
+
 static void take_input(struct terminal *terminal)
 {
     if (!wants_input(terminal)) {
@@ -200,7 +237,7 @@ static void take_input(struct terminal *terminal)
     }
     const ssize_t size = read(terminal->real, terminal->typed, sizeof terminal->typed);
     terminal->nap_ms = 0;
-    terminal->typed_size = size > 0 ? (size_t)size : 0;
+    terminal->typed_size = size > 0 ? raise_own_keys(terminal, (size_t)size) : 0;
     if (size == 0 && (terminal->wanted.c_lflag & ICANON))
         terminal->typed[terminal->typed_size++] = (char)terminal->wanted.c_cc[VEOF];
 }
