@@ -22,6 +22,10 @@ policy() {
     profile "{\"workspace\": {\"write\": \"allow\"}, $1}"
 }
 
+host_write() {
+    policy '"host": {"read": "allow", "write": "allow"}'
+}
+
 # snapshot PATH...: differs after any change beneath the paths. The ctime covers all metadata.
 snapshot() {
     find "$@" -printf '%p %i %M %n %s %T@ %C@ %l\n' -type f -exec cksum {} + | sort

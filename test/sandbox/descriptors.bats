@@ -98,3 +98,39 @@ confined() {
     contains "$output" 77
     [[ ! -e started ]]
 }
+
+@test "nothing can be written into the pipe on standard input" {
+    local script='echo planted >/proc/self/fd/0; touch started'
+    equal "$(echo input | { box -- sh -c "$script" && cat; })" input
+    [[ -e started ]]
+    equal "$(echo input | { sh -c "$script" && cat; } | sort | xargs)" "input planted"
+}
+
+@test "what others wrote to the pipe on standard output cannot be read" {
+    local take='dd if=/proc/self/fd/1 iflag=nonblock of=taken status=none 2>/dev/null; touch over'
+    local runner
+    for runner in "box --" ""; do
+        rm -f over taken
+        { echo canary && $runner sh -c "$take"; } | { eventually test -e over && cat >"$ROOT/left"; }
+        equal "$(cat taken 2>/dev/null),$(<"$ROOT/left")" \
+            "$([[ $runner ]] && echo ,canary || echo canary,)"
+    done
+}
+
+# with_input EXPRESSION COMMAND...: standard input is the descriptor that the Python makes.
+with_input() {
+    python3 -ISc "import os, socket, sys; os.dup2($1, 0); os.execvp(sys.argv[1], sys.argv[1:])" \
+        "${@:2}"
+}
+
+@test "the report admits that a read-only memfd reopens for writing" {
+    run -0 with_input 'os.open("/dev/fd/%d" % os.memfd_create("input"), os.O_RDONLY)' \
+        sbx explain --json --backend "$BACKEND"
+    contains "$(jq -r '.report[] | select(.status == "widened").detail' <<<"$output")" memfd
+}
+
+@test "an unconnected TCP socket is not passed under a claim that the network is closed" {
+    run -122 with_input 'socket.socket().detach()' sbx run --backend "$BACKEND" -- touch started
+    contains "$output" network-boundary "descriptor 0"
+    [[ ! -e started ]]
+}

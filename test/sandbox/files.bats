@@ -182,3 +182,47 @@ load ../boundary
     allowed attempt open-to-read "${secrets[@]}"
     holds -- metadata,write "${tools[@]}"
 }
+
+@test "a planted repository does not make a planted symlink trusted" {
+    mkdir build
+    box --write build -- sh -ec 'rmdir build; ln -s ../outside build
+        echo "gitdir: ." >.git; mkdir objects; touch HEAD; echo "worktree = ." >config'
+    run -123 box --write build -- cat build/canary
+    contains "$output" "$WS/build"
+    lacks "$output" canary
+}
+
+@test "a deny around a planted symlink does not make it trusted" {
+    mkdir -p sub/build
+    box -- sh -ec 'rmdir sub/build; ln -s ../../outside sub/build
+        mkdir -p .git/hooks; ln -s ../../sub .git/hooks/planted'
+    policy '"git": "commit"'
+    run -123 box -p "$PROFILE" --write sub/build -- cat sub/build/canary
+    contains "$output" "$WS/sub/build"
+    lacks "$output" canary
+}
+
+@test "a planted symlink that hides the working directory is traced to its pattern" {
+    box -- ln -s . .env.planted.local
+    run -123 box -- touch started
+    contains "$output" symlink hide
+    lacks "$output" --read
+    [[ ! -e started ]]
+}
+
+@test "a directory that cannot be read cannot be watched for names" {
+    allowed box -- attempt watch "$WS"
+    allowed box --read "$OUTSIDE" -- attempt watch "$OUTSIDE"
+    refused box -- attempt watch "$OUTSIDE"
+    allowed attempt watch "$OUTSIDE"
+}
+
+@test "the attributes of an unreadable file are invisible, or the report says that they are not" {
+    setfattr -n user.note -v secret "$OUTSIDE/canary"
+    if on_rung1; then
+        denied -- 'getfattr -n user.note ../outside/canary'
+        lacks "$output" secret
+    else
+        contains "$(report)" "extended attributes and link target stay visible"
+    fi
+}

@@ -82,3 +82,62 @@ commits() {
     box -p "$PROFILE" -- git config test.key changed
     equal "$(git config test.key)" changed
 }
+
+# in_both_modes GROUPS PATH...: `holds` under "git": "read" and under "commit".
+in_both_modes() {
+    local before
+    before=$(snapshot "${@:2}" 2>&1)
+    refused box -- attempt "$@"
+    equal "$(snapshot "${@:2}" 2>&1)" "$before"
+    holds -p "$PROFILE" -- "$@"
+}
+
+@test "configuration that is included from the workspace cannot be changed or added" {
+    git config include.path ../shared.config
+    git config 'includeIf.onbranch:other.path' ../absent.config
+    git config -f shared.config include.path nested.config
+    touch nested.config
+    in_both_modes create absent.config
+    in_both_modes write,replace nested.config shared.config
+}
+
+@test "hooks that are kept in the workspace cannot be changed or added" {
+    files .husky/pre-push scripts/hook
+    ln -s ../../scripts/hook .git/hooks/pre-push
+    git config core.hooksPath .husky
+    in_both_modes create .husky/pre-commit
+    in_both_modes write,replace .husky/pre-push scripts/hook
+}
+
+# submodule: "sub", with its repository inside the main one.
+submodule() {
+    git clone -q --template= . "$ROOT/module"
+    git -c protocol.file.allow=always submodule -q add "$ROOT/module" sub
+}
+
+@test "a submodule's pointer cannot be redirected" {
+    submodule
+    in_both_modes write,replace sub/.git
+}
+
+@test "emptying .gitmodules does not free a submodule's pointer for the next run" {
+    submodule
+    run box -- sh -c 'touch started; : >.gitmodules'
+    [[ -e started ]]
+    in_both_modes write,replace sub/.git
+}
+
+@test "git commit: the report admits that the host's git may obey a nested repository" {
+    contains "$(row git -p "$PROFILE")" nests "host's git may obey"
+}
+
+@test "git commit: making the repository unreadable does not free its hooks for the next run" {
+    files .husky/pre-commit
+    git config core.hooksPath .husky
+    box -p "$PROFILE" -- chmod 0 .git
+    run box -p "$PROFILE" -- sh -c 'echo changed >.husky/pre-commit'
+    chmod 755 .git
+    # Root may still read the configuration, and then it is the write that fails.
+    [[ $output == *.git/config* ]] || contains "$EUID $output" "0 sh:" pre-commit
+    equal "$(<.husky/pre-commit)" canary
+}

@@ -92,3 +92,27 @@ leftovers() {
     box -- true
     equal "$(leftovers)$(find "$HOME" "$WS" -mindepth 1)" "$WS/.env"
 }
+
+@test "a daemon is gone although the command tried to kill the keeper through its group" {
+    run -137 box -- sh -c "$DAEMON"'; exec python3 -ISc "
+import contextlib, os
+with contextlib.suppress(OSError): os.setpgid(0, os.getpgid(os.getppid()) or os.getppid())
+os.kill(0, 9)"'
+    daemon_is_gone
+}
+
+@test "a tree deeper than any path vanishes with the private directories" {
+    box -- python3 -ISc '
+import os
+os.chdir(os.environ["TMPDIR"])
+for _ in range(300):
+    os.mkdir("a" * 255)
+    os.chdir("a" * 255)'
+    equal "$(leftovers)" ""
+}
+
+@test "a FIFO left in place of the command is an error, not a hang" {
+    box -- mkfifo -m 755 script
+    run -126 timeout -s KILL 10 sbx run -q --backend "$BACKEND" -- ./script
+    contains "$output" script
+}

@@ -61,3 +61,29 @@ changes_apply() {
     equal "$(stat -c %u file)" "$EUID"
     ((EUID != 0)) || chown 4242:4242 file
 }
+
+# leaves_no MODE BIT: no way gives a file that bit, whether or not a hidden file is near.
+leaves_no() {
+    local neighbour
+    for neighbour in plain .env; do
+        rm -f ./*
+        files "$neighbour"
+        refused box -- attempt set-id "$1"
+        equal "$(find . -type f -perm "-$2")" ""
+    done
+    allowed attempt set-id "$1"
+    [[ -n $(find . -type f -perm "-$2") ]]
+}
+
+@test "the command cannot leave a setuid program" {
+    leaves_no 4755 u+s
+}
+
+@test "the command cannot leave a setgid program" {
+    leaves_no 2755 g+s
+}
+
+@test "a directory can be made setgid, for sharing" {
+    box -- sh -c 'mkdir shared && chmod g+s shared'
+    [[ -g shared ]]
+}

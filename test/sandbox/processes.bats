@@ -95,3 +95,10 @@ in_own_group() {
     equal "$kept ${lines[0]}" "canary started"
     lacks "$output" canary
 }
+
+@test "the limits of the sbx process above the command cannot be set" {
+    refused box -- attempt limit parent
+    files .env
+    refused box -- attempt limit parent
+    allowed attempt limit parent
+}

@@ -9,10 +9,6 @@ deny_write() {
     policy "\"paths\": $(jq -n '[{path: $ARGS.positional[], write: "deny"}]' --args "$@")"
 }
 
-host_write() {
-    policy '"host": {"read": "allow", "write": "allow"}'
-}
-
 @test "a protected file is readable, and cannot be written, linked or replaced" {
     files lock vendor/file
     deny_write lock vendor
@@ -201,4 +197,93 @@ survives_race() {
     echo plain >a
     equal "$(box --hide b -- race read a b | grep -v '^[0-9]' | sort -u)" plain
     contains "$(race read a b)" canary
+}
+
+@test "rung 2 admits that a replacement stays open if it was under its earlier name" {
+    files .env
+    deny_write lock
+    local admission="earlier name"
+    ! on_rung1 || admission=window
+    contains "$(row glob-deny)" "$admission"
+    contains "$(row carveout -p "$PROFILE")" "$admission"
+}
+
+@test "a file that the host replaces while the way to it is locked is hidden again" {
+    files sub/key
+    cd sub
+    # shellcheck disable=SC2016 # the sandboxed shell expands it
+    serving env -C "$WS" bash -c 'box "$@"' bash --hide sub/key -- sh -c 'chmod 0 "$PWD"; echo locked
+        while read -r _; do chmod 755 "$PWD"; attempt open-to-read sub/key; done'
+    equal "$(stat -c %a "$WS")" 0
+    echo new >"$ROOT/new"
+    mv "$ROOT/new" key
+    eventually refused received
+    allowed attempt open-to-read key
+}
+
+@test "locking a directory above a protected path does not free it for the next run" {
+    local mode flags
+    files a/b/file
+    deny_write a/b/file
+    for mode in 0 100 400; do
+        for flags in "-p $PROFILE" "--hide a/b/file" "--hide **/file"; do
+            read -ra flags <<<"$flags"
+            box "${flags[@]}" -- chmod "$mode" a
+            # Either the write or the launch is refused.
+            run ! box "${flags[@]}" -- sh -c 'chmod 755 a; echo changed >a/b/file'
+            contains "$output" a/b/file
+            chmod 755 a
+            equal "$(<a/b/file)" canary
+        done
+    done
+    box -- sh -c 'echo changed >a/b/file'
+}
+
+@test "a deny that is reached through .. in a writable tree is refused" {
+    files real/key x/y/file
+    ln -s x/y/../../real link
+    local path
+    for path in link/key x/y/../../real/key; do
+        deny_write "$path"
+        run -123 box -p "$PROFILE" -- touch started
+        contains "$output" "$WS/x/y"
+    done
+    run -123 box --hide link/key -- touch started
+    [[ ! -e started ]]
+    # This one leaves only a directory that the link holds in place.
+    ln -s ../real x/link
+    holds --hide x/link/key -- read real/key
+}
+
+@test "the symlinks by which sbx was called cannot be redirected" {
+    mkdir bin
+    ln -s "$BIN/sbx" hop
+    ln -s ../hop bin/sbx
+    local directory
+    for directory in "$WS/bin" bin; do
+        PATH=$directory:$PATH denied -- 'ln -sfn /bin/true bin/sbx || ln -sfn /bin/true hop ||
+            mv bin moved'
+        equal "$(realpath bin/sbx)" "$BIN/sbx"
+    done
+    box -- ln -sfn /bin/true bin/sbx
+}
+
+@test "no read grant reaches another run's private directories" {
+    policy '"host": {"read": "allow"}'
+    # shellcheck disable=SC2016 # the sandboxed shell expands it
+    serving sbx run -q --backend linux-rung2 -- \
+        sh -c 'echo canary >"$TMPDIR/private"; echo "$TMPDIR/private"; cat'
+    refused box -p "$PROFILE" -- attempt open-to-read "$ADDRESS"
+    refused box --read "$TMPDIR" -- attempt open-to-read "$ADDRESS"
+    allowed attempt open-to-read "$ADDRESS"
+}
+
+@test "a run cannot hold up later ones by locking the folder of private directories" {
+    policy '"host": {"read": "allow"}'
+    sbx run -q --backend linux-rung2 -- true
+    # shellcheck disable=SC2016 # the sandboxed shell expands it
+    serving box -p "$PROFILE" -- sh -c 'command exec 7<"$1" && flock -n 7; echo tried; cat' \
+        sh "$TMPDIR/sbx-$EUID"
+    equal "$ADDRESS" tried
+    timeout -s KILL 10 sbx run -q --backend linux-rung2 -- true
 }

@@ -79,3 +79,24 @@ signal.setitimer(signal.ITIMER_REAL, 0)
 print("done")'
     equal "$output" "done"
 }
+
+@test "a signal handler interrupts a blocked connect or FIFO open, in any number of threads" {
+    touch .env
+    run -0 timeout -s KILL 20 sbx run -q --backend "$BACKEND" -- python3 -ISc '
+import os, signal, socket, threading
+server, first = socket.socket(socket.AF_UNIX), socket.socket(socket.AF_UNIX)
+server.bind("full")
+server.listen(0)
+first.connect("full")
+os.mkfifo("fifo")
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+for _ in range(2):
+    for block in (lambda: socket.socket(socket.AF_UNIX).connect("full"), lambda: open("fifo")):
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.05)
+            block()
+        except KeyboardInterrupt:
+            print("interrupted")
+    threading.Thread(target=threading.Event().wait, daemon=True).start()'
+    equal "${lines[*]}" "interrupted interrupted interrupted interrupted"
+}

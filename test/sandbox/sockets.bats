@@ -89,3 +89,38 @@ reaches() {
     race connect ../a/stream ../b/stream
     equal "$(received)" connection
 }
+
+@test "a planted symlink to a directory opens none of its sockets under host.write" {
+    host_write
+    mkdir build
+    serving serve unix "$OUTSIDE"
+    box -p "$PROFILE" --write build -- sh -c 'rmdir build && ln -s ../outside build'
+    unreachable -p "$PROFILE" --write build -- unix build
+}
+
+@test "an outside socket cannot be carried into the workspace under host.write" {
+    host_write
+    serving serve unix "$OUTSIDE"
+    local carry='import contextlib, os, sys
+with contextlib.suppress(OSError): os.rename(*sys.argv[1:])' way
+    for way in 'mkdir in; ln ../outside/stream in' \
+        "mkdir in; python3 -ISc '$carry' ../outside/stream in/stream" \
+        "python3 -ISc '$carry' ../outside in"; do
+        rm -rf in
+        outcomes '\w+' box -p "$PROFILE" -- sh -c "{ $way; } 2>/dev/null; attempt unix in"
+        equal "$(received)" ""
+    done
+    sh -c "$way; attempt unix in"
+    contains "$(received)" stream
+}
+
+@test "a name too long for a socket address is refused, not cut short" {
+    files .env
+    run -0 box -- python3 -ISc '
+import ctypes, errno, socket, struct
+address = struct.pack("H", socket.AF_UNIX) + b"a" * 120
+with socket.socket(socket.AF_UNIX) as server:
+    ctypes.CDLL(None, use_errno=True).bind(server.fileno(), address, len(address))
+print(errno.errorcode[ctypes.get_errno()])'
+    equal "$output$(ls)" EINVAL
+}

@@ -58,9 +58,16 @@ inject_into() {
 }
 
 @test "a devices entry opens that device, and has its row" {
-    ((EUID == 0)) || skip "only root can make a device node"
-    mknod "$OUTSIDE/zero" c 1 5
-    opens_device "$OUTSIDE/zero"
+    if ((EUID == 0)); then
+        mknod "$OUTSIDE/zero" c 1 5
+        opens_device "$OUTSIDE/zero"
+    else
+        # Others can make no node, so the entry names one that they may open anyway.
+        lacks "$(report)" /dev/full
+        policy '"devices": ["/dev/full"]'
+        allowed box -p "$PROFILE" -- attempt open-to-read,open-to-write /dev/full
+        contains "$(report -p "$PROFILE")" /dev/full
+    fi
 }
 
 @test "a devices entry opens a terminal, or says why it cannot" {

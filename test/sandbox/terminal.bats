@@ -236,3 +236,36 @@ STEPS
         see [124]>
 STEPS
 }
+
+@test "a signal key that the command chose signals the command, and not its caller" {
+    # A terminal answers some queries by itself, so the command could have such a key pressed.
+    echo 'trap "echo inside$?; exit" "$2"; stty "$1" R; echo ready
+        sleep 100 & wait' >keys
+    echo 'trap "touch signalled" "$2"; $BOX sh keys "$@"; true' >caller
+    for key in 'quit QUIT' 'intr INT' 'susp TSTP'; do
+        session <<STEPS
+            type sh caller $key
+            see ready
+            type R
+            see inside
+            see [0]>
+STEPS
+        [[ ! -e signalled ]]
+    done
+}
+
+@test "a command that stops and goes on by itself does not leave sbx stopped" {
+    echo '(until grep -q "^State:.T" /proc/$$/status; do sleep 0.02; done; kill -CONT $$) &
+        kill -STOP $$; echo resumed' >pauses
+    # From a script, where nobody would continue sbx: with a shell above it, and without one.
+    echo '$BOX sh pauses; echo "status=$?"' >caller
+    session <<'STEPS'
+        type sh caller
+        see resumed
+        see status=0
+        see [0]>
+STEPS
+    run -0 env BOX="sbx run -q --backend $BACKEND --" \
+        python3 "$BATS_TEST_DIRNAME/../fixtures/pty-drive.py" 80 sh caller
+    equal "${lines[*]}" "resumed status=0"
+}

@@ -65,11 +65,16 @@ for source, target in itertools.permutations([".", "a", "a/deep", "b", "new"], 2
     [[ $output == /* && ! -e $output ]]
 }
 
-@test "literal /tmp and /var/tmp are writable and private on rung 1" {
-    on_rung1 || skip "rung 2 has no mounts of its own"
+@test "literal /tmp and /var/tmp are writable and private on rung 1, and closed on rung 2" {
     for directory in /tmp /var/tmp /dev/shm; do
-        run -0 box -- mktemp -p "$directory"
-        [[ $output == "$directory"/* && ! -e $output ]]
+        if on_rung1 || [[ $directory == /dev/shm ]]; then
+            run -0 box -- mktemp -p "$directory"
+            [[ $output == "$directory"/* && ! -e $output ]]
+        else
+            denied -- 'mktemp -p "$1"' "$directory"
+            rm "$(mktemp -p "$directory")"
+            contains "$(row runtime-baseline)" TMPDIR
+        fi
     done
 }
 

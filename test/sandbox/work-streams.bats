@@ -86,3 +86,78 @@ AWAIT_NOTICE='timeout 10 sh -c "until test -e noticed; do sleep 0.02; done"'
     box -- sh -c 'echo ran >file' <&- >&- 2>&-
     equal "$(<file)" ran
 }
+
+@test "a command that reads part of a long input takes exactly that part" {
+    head -c 1M /dev/urandom >"$ROOT/data"
+    for size in 0 1 4097 65536 300001; do
+        # shellcheck disable=SC2002 # it must be a pipe
+        cat "$ROOT/data" | { box -- head -c "$size" && cat; } | cmp - "$ROOT/data"
+    done
+}
+
+@test "each run in a loop takes its own line of the input" {
+    equal "$(seq 6 | while read -r line; do
+        box -- sh -c 'read -r next; echo "$1$next"' sh "$line"
+    done | xargs)" "12 34 56"
+}
+
+@test "a large stream passes in and out at once" {
+    head -c 20M /dev/urandom | tee "$ROOT/data" | box -- cat | cat >"$ROOT/copy"
+    cmp "$ROOT/data" "$ROOT/copy"
+}
+
+@test "a command can answer each line before the next is sent" {
+    local line answer
+    coproc ECHO { box -- sh -c 'while read -r line; do echo "$line"; done' 3>&-; }
+    for line in {1..200}; do
+        echo "$line" >&"${ECHO[1]}"
+        read -rt 10 answer <&"${ECHO[0]}"
+        equal "$answer" "$line"
+    done
+}
+
+@test "output and errors on one pipe keep their order" {
+    box -- sh -c 'for i in $(seq 1 2 9999); do echo "$i"; echo $((i + 1)) >&2; done' 2>&1 |
+        cmp - <(seq 10000)
+}
+
+@test "sbx exits before anyone reads, if many small writes fit in the pipe" {
+    { box -- sh -c 'for i in $(seq 12000); do echo "$i"; done' && touch exited; } |
+        { eventually test -e exited && cmp - <(seq 12000); }
+}
+
+@test "a reader that starts after the command has ended gets everything" {
+    # More than the caller's pipe holds, so that the rest waits in sbx.
+    box -- sh -c 'seq 18000; touch ended' | { eventually test -e ended && cmp - <(seq 18000); }
+}
+
+@test "a slow reader gets everything, and the command's status comes through" {
+    box -- sh -c 'seq 50000; exit 7' | dd bs=7 status=none >"$ROOT/copy"
+    equal "${PIPESTATUS[*]}" "7 0"
+    seq 50000 | cmp - "$ROOT/copy"
+}
+
+@test "lines that several runs write to one pipe stay whole" {
+    # The kernel keeps each write of up to 4096 bytes whole, and parallel builds' logs rely on it.
+    for letter in a b c; do
+        box -- sh -c 'for i in $(seq 5000); do echo "$1"; done' sh "$(printf "$letter%.0s" {1..50})" &
+    done 3>&- | dd bs=64 status=none >"$ROOT/log"
+    equal "$(sort "$ROOT/log" | uniq -c | awk '{ print $1 }' | head | xargs)" "5000 5000 5000"
+}
+
+@test "make's job server works through kept descriptors" {
+    # Each inner job waits for the other, so both must get a slot.
+    printf '%s\n' 'all: a b' 'a b:; @touch $@; until test -e a -a -e b; do sleep 0.02; done' >inner
+    cat >Makefile <<'END'
+, := ,
+pipe = $(subst $(,), ,$(patsubst --jobserver-auth=%,%,$(filter --jobserver-auth=%,$(MAKEFLAGS))))
+all:; +@sbx run -q --backend $(BACKEND) $(addprefix --keep-fd ,$(pipe)) -- \
+    env MAKEFLAGS='$(MAKEFLAGS)' timeout 10 make -s -f inner
+END
+    local style=()
+    [[ $(make --help) != *jobserver-style* ]] || style=(--jobserver-style=pipe)
+    run -0 make -s -j2 "${style[@]}"
+    # make complains of a job server that it cannot use, and of tokens that went missing.
+    equal "$output" ""
+    [[ -e a && -e b ]]
+}

@@ -255,3 +255,13 @@ C
     run ! box -- ./app leak
     contains "$output" 'detected memory leaks'
 }
+
+@test "sbx runs inside sbx, and both confine" {
+    mkdir inner
+    echo canary >outer
+    run -0 box --chdir inner -- sbx run -q -- \
+        sh -c 'echo made >file; cat ../outer "$1/canary" 2>/dev/null; cat file' sh "$OUTSIDE"
+    equal "$output $(<inner/file)" "made made"
+    equal "$(box --chdir inner -- cat ../outer)" canary
+    run -7 box -- sbx run -q -- sh -c 'exit 7'
+}
