@@ -4,7 +4,7 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 0.61',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release', 'optimization=2', 'b_pie=true'],
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release', 'optimization=2', 'b_pie=true', 'b_lto=true'],
 )
 
 cc = meson.get_compiler('c')

@@ -267,12 +267,12 @@ bool claims_check_links(claim_list *claims, struct error *error)
 }
 
 /* What lies above a protected path cannot be replaced. */
-static bool is_held(const struct policy *policy, const struct claim *claim, const char *directory)
+static bool is_held(const struct policy *policy, const char *directory)
 {
-    LIST_EACH(link, &claim->links)
-        if (path_within(link->at.path, directory))
+    LIST_EACH(claim, &policy->claims)
+        if (claim_restricts(claim) && path_within(claim->at.path, directory))
             return true;
-    return path_within(claim->at.path, directory) || path_within(policy->workspace, directory) ||
+    return path_within(policy->workspace, directory) ||
            path_within(policy->caller->directory, directory);
 }
 
@@ -282,7 +282,7 @@ bool claims_check_detours(const struct policy *policy, struct error *error)
 
     LIST_EACH(claim, &policy->claims) {
         LIST_EACH(detour, &claim->detours) {
-            if (!claim_restricts(claim) || is_held(policy, claim, *detour))
+            if (!claim_restricts(claim) || is_held(policy, *detour))
                 continue;
             rules = rules.count ? rules : rules_build(&policy->claims);
             if (rule_writes(rules_decide(&rules, path_parent(*detour))) &&

@@ -40,8 +40,7 @@ static const char *search(const struct command *command, const struct policy *po
 
 static bool is_visible(const rule_list *rules, const char *path)
 {
-    const struct rule *rule = rules_decide(rules, path);
-    return rule_reads(rule) && !rule_is_private(rule);
+    return rule_shows_host(rules_decide(rules, path));
 }
 
 static bool fail_unreadable(const char *what, const char *path, const rule_list *rules,

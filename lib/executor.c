@@ -158,6 +158,14 @@ bool executor_gate(const struct executor *executor, bool strict, struct error *e
                 names_join(&causes, GUARANTEE_COUNT), fallback_note(report));
 }
 
+static const struct claim *find_hiding(const struct policy *policy, const char *path)
+{
+    LIST_EACH(claim, &policy->claims)
+        if (claim->source == SOURCE_HIDE && path_within(path, claim->at.path))
+            return claim;
+    return NULL;
+}
+
 bool executor_admit(const struct executor *executor, bool strict, const char **program,
                     struct error *error)
 {
@@ -172,13 +180,14 @@ bool executor_admit(const struct executor *executor, bool strict, const char **p
         return FAIL(error, ERROR_COMMAND_DENIED, "the profile denies starting commands");
     if (start == ACCESS_GATED)
         return FAIL(error, ERROR_GRANT_REQUIRED, "the profile needs a grant to start a command");
-    if (rule->read.source == SOURCE_HIDE)
+    const struct claim *hiding = rule_shows_host(rule) ? NULL : find_hiding(policy, directory);
+    if (hiding)
         return FAIL(
             error, ERROR_USAGE,
             "the command could not read its working directory, because %s is hidden, itself or as "
             "the target of a symlink (%s); start it elsewhere with --chdir DIR",
-            rule->at.path, rule->read.origin);
-    if (!rule_reads(rule) || rule_is_private(rule))
+            hiding->at.path, hiding->origin);
+    if (!rule_shows_host(rule))
         return FAIL(error, ERROR_USAGE,
                     "the command could not read its working directory, %s; start it elsewhere "
                     "with --chdir DIR, or allow it with --read",

@@ -9,7 +9,7 @@
 #include "lib/claims.h"
 #include "lib/file.h"
 
-enum { MOST_BYTES = 1 << 20, MOST_INCLUDES = 32 };
+enum { MOST_BYTES = 1 << 20, MOST_INCLUDES = 32, MOST_NESTING = 16 };
 
 struct repository {
     const char *own;    /* this worktree's HEAD and index */
@@ -23,6 +23,8 @@ static const char *const controls[] = {"hooks",     "config",    "config.worktre
 static const char *const main_records[] = {"HEAD",         "index",        "logs/HEAD",
                                            "rebase-merge", "rebase-apply", "sequencer"};
 static const char *const own_controls[] = {"gitdir", "commondir", "config.worktree", "modules"};
+
+static const char *const user_configs[] = {".gitconfig", ".config/git/config"};
 
 static void claim(struct policy *policy, const char *path, enum access read, enum access write)
 {
@@ -61,6 +63,8 @@ static string_list configured(const char *file, const char *key)
     for (char *line = text ? strtok_r(text, "\r\n", &position) : NULL; line;
          line = strtok_r(NULL, "\r\n", &position)) {
         line += strspn(line, " \t");
+        if (line[0] == '[' && strchr(line, ']'))
+            line = strchr(line, ']') + strspn(strchr(line, ']'), "] \t");
         if (strncasecmp(line, key, strlen(key)) != 0)
             continue;
         line += strlen(key);
@@ -140,19 +144,39 @@ static void protect_configured(struct policy *policy, const char *file, size_t *
     }
 }
 
+/* By the repository's own records, as .gitmodules is the command's to edit. Names may nest. */
+static void protect_submodules(struct policy *policy, const char *directory, unsigned depth)
+{
+    const string_list worktrees = configured(path_join(directory, "config"), "worktree");
+
+    LIST_EACH(worktree, &worktrees) {
+        const char *checkout = path_resolve(path_join(directory, *worktree)).at.path;
+        if (!path_resolve(path_join(checkout, ".git")).error)
+            claim(policy, path_join(checkout, ".git"), ACCESS_UNSET, ACCESS_DENY);
+    }
+    if (depth > 0 && is_repository(directory))
+        directory = path_join(directory, "modules");
+
+    DIR *listing = depth < MOST_NESTING ? opendir(directory) : NULL;
+    const struct dirent *entry;
+    while (listing && (entry = readdir(listing)))
+        if (entry->d_type != DT_LNK && strcmp(entry->d_name, ".") != 0 &&
+            strcmp(entry->d_name, "..") != 0)
+            protect_submodules(policy, path_join(directory, entry->d_name), depth + 1);
+    if (listing)
+        closedir(listing);
+}
+
 /* What the host's git would run or obey, outside the repository's own directory. */
 static void protect_surroundings(struct policy *policy, const struct repository *repository)
 {
-    const string_list submodules = configured(path_join(policy->workspace, ".gitmodules"), "path");
     size_t files_left = MOST_INCLUDES;
 
     protect_hooks(policy, path_join(repository->common, "hooks"));
     protect_configured(policy, path_join(repository->common, "config"), &files_left);
-    LIST_EACH(submodule, &submodules) {
-        const char *pointer = path_join(path_join(policy->workspace, *submodule), ".git");
-        if (!path_resolve(pointer).error)
-            claim(policy, pointer, ACCESS_UNSET, ACCESS_DENY);
-    }
+    for (size_t i = 0; policy->home && i < COUNT(user_configs); i++)
+        protect_configured(policy, path_join(policy->home, user_configs[i]), &files_left);
+    protect_submodules(policy, path_join(repository->own, "modules"), 0);
 }
 
 static void allow_commits(struct policy *policy, const struct repository *repository)

@@ -27,6 +27,9 @@ char *vformat(const char *pattern, va_list args) PRINTF(1, 0) __attribute__((ret
     ((list)->items =                                                                           \
          list_reserve((list)->items, (list)->count, &(list)->capacity, sizeof *(list)->items), \
      (list)->items[(list)->count] = (__VA_ARGS__), (void)(list)->count++)
+/* For an empty list. */
+#define LIST_RESERVE(list, size) \
+    ((list)->items = allocate((list)->capacity = (size), sizeof *(list)->items))
 #define LIST_EACH(item, list)                              \
     for (__typeof__(*(list)->items) *item = (list)->items; \
          (item) && (item) < (list)->items + (list)->count; (item)++)

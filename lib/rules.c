@@ -38,6 +38,7 @@ static struct rule settle(const struct claim *const *claims, size_t count,
                           const struct rule *around)
 {
     struct rule rule = {.at = claims[0]->at};
+    struct verdict implied = {0}; /* allowing write allows read */
     bool named_socket = false;
     bool named_tree = around->sockets;
 
@@ -47,11 +48,13 @@ static struct rule settle(const struct claim *const *claims, size_t count,
             continue;
         contest(&rule.read, claim->read, claim);
         contest(&rule.write, claim->read == ACCESS_DENY ? ACCESS_DENY : claim->write, claim);
+        if (claim->write > implied.access)
+            implied = (struct verdict){claim->write, claim->source, claim->origin};
         named_socket |= claim->source == SOURCE_SOCKETS;
         named_tree |= opens_sockets(claim->source) && claim->write == ACCESS_ALLOW;
     }
-    if (rule.read.access == ACCESS_UNSET && rule.write.access > around->read.access)
-        rule.read = rule.write;
+    if (rule.read.access == ACCESS_UNSET && implied.access > around->read.access)
+        rule.read = implied;
     if (rule.read.access == ACCESS_UNSET || is_final(&around->read))
         rule.read = around->read;
     if (rule.write.access == ACCESS_UNSET || is_final(&around->write))
@@ -111,6 +114,9 @@ rule_list rules_build(const claim_list *claims)
     rule_list host = {0};
     rule_list rules = {0};
 
+    LIST_RESERVE(&sorted, claims->count);
+    LIST_RESERVE(&host, claims->count + 1);
+    LIST_RESERVE(&rules, claims->count + 1);
     LIST_ADD(&host, root);
     LIST_ADD(&rules, root);
     LIST_EACH(claim, claims)

@@ -71,6 +71,12 @@ static inline bool rule_is_private(const struct rule *rule)
     return rule->read.source == SOURCE_PRIVATE;
 }
 
+/* Whether the rule shows the host's files: it is readable, and not the run's own storage. */
+static inline bool rule_shows_host(const struct rule *rule)
+{
+    return rule_reads(rule) && !rule_is_private(rule);
+}
+
 static inline bool claim_grants(const struct claim *claim)
 {
     return claim->read > ACCESS_DENY || claim->write > ACCESS_DENY;

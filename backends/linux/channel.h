@@ -1,4 +1,4 @@
-/* Messages between the supervisor, the keeper and the held command. */
+/* Messages between the supervisor and stage 2. */
 #pragma once
 
 #include <limits.h>
@@ -27,7 +27,7 @@ enum message_kind {
     MESSAGE_SIGNAL_GROUP, /* value: for the foreground process group */
     /* Outwards. */
     MESSAGE_PIPE,         /* value: the descriptor that it replaces; with the other end */
-    MESSAGE_READY,        /* value: enum mechanism bits; with the listener, or the pty's master */
+    MESSAGE_READY,        /* value: enum mechanism bits; with the pty's master */
     MESSAGE_FAILED,       /* value: enum error_code; text: why */
     MESSAGE_NOT_RUNNABLE, /* value: errno */
     MESSAGE_STOPPED,      /* value: the signal */

@@ -19,14 +19,15 @@ enum duty {
     DUTY_PROCESSES = 1 << 4,
     DUTY_WATCHES = 1 << 5,
     DUTY_LIMITS = 1 << 6,
+    DUTY_SETGID = 1 << 7,
     /* Without a broker, this one goes unenforced. */
-    DUTY_SIGNALS = 1 << 7,
+    DUTY_SIGNALS = 1 << 8,
     /* These serve what the kernel's rules are too narrow for: without a broker, they decide. */
-    DUTY_CREATE = 1 << 8,
-    DUTY_MODIFY = 1 << 9,
-    DUTY_READ = 1 << 10,
-    DUTY_SERVE_CONNECT = 1 << 11,
-    DUTY_DEVICES = 1 << 12, /* /dev/shm and ptys, which rung 2 shares with the host */
+    DUTY_CREATE = 1 << 9,
+    DUTY_MODIFY = 1 << 10,
+    DUTY_READ = 1 << 11,
+    DUTY_SERVE_CONNECT = 1 << 12,
+    DUTY_DEVICES = 1 << 13, /* /dev/shm and ptys, which rung 2 shares with the host */
 };
 
 enum inheritance {

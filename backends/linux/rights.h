@@ -20,12 +20,6 @@ unsigned rights_cut_by(const struct plan *plan, const struct rule *rule);
 /* For each rule, the rights that stricter rules beneath it split. */
 const unsigned *rights_split(const struct plan *plan);
 
-/* Whether the rule shows the host's files: it is readable, and not the run's own storage. */
-static inline bool rule_shows_host(const struct rule *rule)
-{
-    return rule_reads(rule) && !rule_is_private(rule);
-}
-
 /* Whether the rule takes away something that the host's tree around it allows. */
 bool rule_is_carveout(const rule_list *rules, const struct rule *rule);
 

@@ -22,10 +22,23 @@ static struct answer dispatch(struct broker *broker, const struct seccomp_notif 
                                                                               : CONTINUE;
 }
 
+/* Yama may forbid it. */
+static bool can_inspect(const struct broker *broker)
+{
+    const struct request probe = {.thread = broker->child};
+    const int copy CLOSING = target_descriptor(&probe, broker->stage->listener);
+
+    return copy >= 0;
+}
+
 static void *serve(void *argument)
 {
     struct broker *broker = argument;
+
+    thread_await(&broker->attached);
     struct pollfd listener = {broker->stage->listener, POLLIN, 0};
+    broker->works = can_inspect(broker);
+    sem_post(&broker->tried);
 
     /* From Linux 6.6: switch straight to the other side, on the same processor. */
     ioctl(listener.fd, NOTIFY_SET_FLAGS, NOTIFY_SYNC_WAKE_UP);
@@ -38,31 +51,33 @@ static void *serve(void *argument)
     }
 }
 
-/* Yama may forbid it. The child is still a copy of this process, so it has this address too. */
-static bool can_inspect(const struct stage *stage)
-{
-    const struct request probe = {.thread = stage->command};
-    int value;
-
-    return target_read(&probe, (uintptr_t)&stage->channel, &value, sizeof value);
-}
-
 bool broker_start(struct stage *stage, struct error *error)
 {
-    struct broker *broker = allocate(1, sizeof *broker);
     struct stat proc;
 
-    if (stage->listener < 0)
-        return true;
     if (stat("/proc/self", &proc) < 0)
         return FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot reach /proc/self");
-    *broker =
-        (struct broker){stage, &stage->plan.rules, rights_split(&stage->plan), proc.st_dev, {0}};
+
+    struct broker *broker = stage->broker = allocate(1, sizeof *broker);
+    *broker = (struct broker){stage, &stage->plan.rules, rights_split(&stage->plan),
+                              .proc_device = proc.st_dev};
     for (size_t i = 0; i < MOST_PTYS; i++)
         broker->ptys[i] = -1;
-    if (!thread_start(serve, broker))
-        return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot start the broker");
-    if (can_inspect(stage))
+    sem_init(&broker->attached, 0, 0);
+    sem_init(&broker->tried, 0, 0);
+    return thread_start(serve, broker, THREAD_ANYWHERE) ||
+           FAIL_ERRNO(error, ERROR_INTERNAL, "cannot start the broker");
+}
+
+void broker_attach(struct stage *stage)
+{
+    struct broker *broker = stage->broker;
+
+    if (stage->listener < 0)
+        return;
+    broker->child = getpid();
+    sem_post(&broker->attached);
+    thread_await(&broker->tried);
+    if (broker->works)
         stage->installed |= INSTALLED_BROKER;
-    return true;
 }

@@ -8,5 +8,8 @@
 
 #include "backends/linux/inside/stage.h"
 
-/* Starts its thread, if the child sent a listener. */
+/* Starts its thread, which waits for the listener. */
 bool broker_start(struct stage *stage, struct error *error);
+
+/* In the child, once the filter is installed: hands the broker the listener, if there is one. */
+void broker_attach(struct stage *stage);

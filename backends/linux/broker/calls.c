@@ -20,6 +20,15 @@ static struct answer handle_never(const struct request *request)
         CALL(which, openat, function, .first = {1, 2}, .flags = 3, .rest = 4, \
              .tests = {MASKED(2, mask, value)})
 #define METADATA(name, function, ...) CALL(DUTY_METADATA, name, function, __VA_ARGS__)
+#define CHMODS(which, bit)                                                                       \
+    CALL(which, chmod, handle_chmod, .first = {0, 1}, .rest = 2, .tests = {HAS(1, bit)}),        \
+        CALL(which, fchmod, handle_chmod, .first = {1, 0}, .rest = 2, .tests = {HAS(1, bit)}),   \
+        CALL(which, fchmodat, handle_chmod, .first = {1, 2}, .rest = 3, .tests = {HAS(2, bit)}), \
+    {                                                                                            \
+        which, NR_FCHMODAT2, handle_chmod, .first = {1, 2}, .flags = 4, .rest = 3, .tests = {    \
+            HAS(2, bit)                                                                          \
+        }                                                                                        \
+    }
 #define XATTRS(name, function)                                                                   \
     METADATA(name, function, .first = {0, 1}, .rest = 2),                                        \
         METADATA(l##name, function, .first = {0, 1}, .rest = 2, .implied = AT_SYMLINK_NOFOLLOW), \
@@ -63,10 +72,8 @@ const struct call calls[] = {
     CALL(DUTY_GUARD_CONNECT | DUTY_SERVE_CONNECT, connect, handle_connect, .rest = 1),
 
     CALL(DUTY_TRUNCATE | DUTY_MODIFY, truncate, handle_truncate, .first = {0, 1}, .rest = 2),
-    METADATA(chmod, handle_chmod, .first = {0, 1}, .rest = 2),
-    METADATA(fchmod, handle_chmod, .first = {1, 0}, .rest = 2),
-    METADATA(fchmodat, handle_chmod, .first = {1, 2}, .rest = 3),
-    {DUTY_METADATA, NR_FCHMODAT2, handle_chmod, .first = {1, 2}, .flags = 4, .rest = 3},
+    CHMODS(DUTY_METADATA, 0),
+    CHMODS(DUTY_SETGID, S_ISGID),
     METADATA(chown, handle_chown, .first = {0, 1}, .rest = 2),
     METADATA(lchown, handle_chown, .first = {0, 1}, .rest = 2, .implied = AT_SYMLINK_NOFOLLOW),
     METADATA(fchown, handle_chown, .first = {1, 0}, .rest = 2),

@@ -53,7 +53,7 @@ static void translate(const struct request *request, struct name *name)
         if (replace_prefix(name, own[i][0], process, own[i][1]))
             return;
     if (plan->scratch && !rule_reads(rules_decide(&plan->rules, name->text)))
-        name->redirected = replace_prefix(name, "/dev/shm", plan->scratch, "/shm");
+        name->redirected = replace_prefix(name, "/dev/shm", plan->scratch, "/tmp");
 }
 
 bool name_read(const struct request *request, struct path_arguments where, struct name *name)

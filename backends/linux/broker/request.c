@@ -121,7 +121,7 @@ struct answer request_defer(const struct request *request, const struct slow_cal
     if (!job)
         out_of_memory();
     *job = (struct job){request->broker->stage->listener, request->id, request->thread, *call};
-    if (thread_start(run_job, job))
+    if (thread_start(run_job, job, THREAD_ANYWHERE))
         return (struct answer){ANSWER_LATER, 0, false};
     free(job);
     return request_perform(call); /* with no thread to be had, the other calls wait */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <errno.h>
+#include <semaphore.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
@@ -16,6 +17,11 @@ struct broker {
     const unsigned *splits; /* by rule */
     dev_t proc_device;
     int ptys[MOST_PTYS]; /* O_PATH descriptors of the ptys that were opened inside, or -1 */
+
+    /* The hand-over of the listener. */
+    sem_t attached, tried;
+    pid_t child;
+    bool works;
 };
 
 struct request {

@@ -1,10 +1,10 @@
-/* The seccomp filter: what is refused outright, and what goes to the broker. */
+/* Choosing and installing the seccomp filter. */
 #pragma once
 
 #include "backends/linux/inside/stage.h"
 
-/* Fills stage->filter. Without `brokered`, the calls that only a broker could guard are refused. */
+/* Fills stage->filter. */
 bool filter_build(struct stage *stage, bool brokered, struct error *error);
 
-/* Sets stage->listener, unless there are no duties or a listener is not to be had. */
+/* Sets stage->listener, unless a listener is not to be had. */
 bool filter_install(struct stage *stage, struct error *error);

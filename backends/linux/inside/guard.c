@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
-#include <semaphore.h>
+
 #include <string.h>
 #include <sys/vfs.h>
 
@@ -36,7 +36,7 @@ struct guard {
     int most_watches;
     bool polling;
     sem_t done;
-    bool ok;
+    bool entered, sealed; /* `done` is posted after each */
     struct error error;
 };
 
@@ -283,12 +283,13 @@ static bool take_posts(struct guard *guard)
 static void *run(void *argument)
 {
     struct guard *guard = argument;
-    const bool ok =
-        view_enter(&guard->stage->plan, &guard->basement, &guard->error) && take_posts(guard);
 
-    guard->ok = ok;
+    guard->entered =
+        view_enter(&guard->stage->plan, &guard->basement, &guard->error) && take_posts(guard);
     sem_post(&guard->done);
-    if (!ok || !guard->posts.count)
+    guard->sealed = guard->entered && view_drop_host(&guard->error);
+    sem_post(&guard->done);
+    if (!guard->sealed || !guard->posts.count)
         return NULL;
     while (repair(guard))
         continue;
@@ -300,25 +301,37 @@ static void *run(void *argument)
     _exit(1);
 }
 
-struct guard *guard_start(const struct stage *stage, struct error *error)
+bool guard_start(struct stage *stage, struct error *error)
 {
-    struct guard *guard = allocate(1, sizeof *guard);
+    struct guard *guard = stage->guard = allocate(1, sizeof *guard);
 
     guard->stage = stage;
     sem_init(&guard->done, 0, 0);
-    if (thread_start(run, guard))
-        return guard;
-    error_set_errno(error, ERROR_INTERNAL, "cannot start a thread");
-    return NULL;
+    return thread_start(run, guard, THREAD_BESIDE) ||
+           FAIL_ERRNO(error, ERROR_INTERNAL, "cannot start a thread");
 }
 
-bool guard_await_view(struct guard *guard, unsigned *installed, struct error *error)
+static bool await(struct guard *guard, const bool *step, struct error *error)
 {
-    while (sem_wait(&guard->done) < 0)
-        continue;
-    if (guard->ok)
-        *installed |= INSTALLED_VIEW | (guard->polling ? 0 : INSTALLED_WATCHES);
-    else
+    thread_await(&guard->done);
+    if (!*step)
         *error = guard->error;
-    return guard->ok;
+    return *step;
+}
+
+bool guard_await_view(const struct stage *stage, struct error *error)
+{
+    return await(stage->guard, &stage->guard->entered, error);
+}
+
+bool guard_await_sealed(struct stage *stage, struct error *error)
+{
+    struct guard *guard = stage->guard;
+
+    if (!guard)
+        return true;
+    if (!await(guard, &guard->sealed, error))
+        return false;
+    stage->installed |= INSTALLED_VIEW | (guard->polling ? 0 : INSTALLED_WATCHES);
+    return true;
 }

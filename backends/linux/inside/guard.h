@@ -6,9 +6,10 @@
 
 #include "backends/linux/inside/stage.h"
 
-struct guard;
+bool guard_start(struct stage *stage, struct error *error);
 
-struct guard *guard_start(const struct stage *stage, struct error *error);
+/* Waits until paths can be looked up in the view. */
+bool guard_await_view(const struct stage *stage, struct error *error);
 
-/* Waits until the view stands, and adds its mechanisms to `installed`. */
-bool guard_await_view(struct guard *guard, unsigned *installed, struct error *error);
+/* Waits until the host's tree is gone too. Without a guard, it returns at once. */
+bool guard_await_sealed(struct stage *stage, struct error *error);

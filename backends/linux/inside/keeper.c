@@ -8,6 +8,8 @@
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 
+#include "backends/linux/inside/streams.h"
+
 bool keeper_adopt_orphans(struct stage *stage, struct error *error)
 {
     stage->children = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
@@ -65,32 +67,19 @@ static enum message_kind serve(const struct stage *stage, int signals, int *stat
     return MESSAGE_CLOSED;
 }
 
-bool keeper_run(struct stage *stage, enum message_kind *last, int *value, struct error *error)
+bool keeper_run(struct stage *stage, struct error *error)
 {
-    struct message message;
     sigset_t children;
 
+    if (stage->ending != MESSAGE_ENDED)
+        return true;
+    streams_let_go(stage);
     sigemptyset(&children);
     sigaddset(&children, SIGCHLD);
     const int signals CLOSING = signalfd(-1, &children, SFD_CLOEXEC | SFD_NONBLOCK);
     if (signals < 0)
         return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot watch the command");
-
-    channel_send(stage->channel, MESSAGE_READY, (int)stage->installed, NULL, stage->pty_master);
-    close_descriptor(&stage->pty_master);
-    *last = MESSAGE_CLOSED;
-    if (channel_receive(stage->channel, &message) != MESSAGE_START)
-        return true;
-
-    /* The exec closes the child's channel, so nothing on it can be the command's. */
-    channel_send(stage->command_channel, MESSAGE_START, 0, message.text, -1);
-    *last = channel_receive(stage->command_channel, &message);
-    if (*last == MESSAGE_FAILED)
-        return FAIL(error, (enum error_code)message.value, "%s", message.text);
-    if (*last == MESSAGE_NOT_RUNNABLE)
-        *value = message.value;
-    else
-        *last = serve(stage, signals, value);
+    stage->ending = serve(stage, signals, &stage->status);
     return true;
 }
 

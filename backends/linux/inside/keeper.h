@@ -5,10 +5,7 @@
 
 bool keeper_adopt_orphans(struct stage *stage, struct error *error);
 
-/*
- * Reports that the sandbox is ready, starts the command when told to, and then reaps and passes
- * signals on until it or the supervisor ends. `last` and `value` are the message to end with.
- */
-bool keeper_run(struct stage *stage, enum message_kind *last, int *value, struct error *error);
+/* Reaps and passes signals on, until the command or the supervisor ends. */
+bool keeper_run(struct stage *stage, struct error *error);
 
 void keeper_kill_all(const struct stage *stage);

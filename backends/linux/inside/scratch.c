@@ -8,8 +8,6 @@
 
 enum { DIRECTORY = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC, MOST_TRIES = 100 };
 
-static const char *const parts[] = {"home", "tmp", "shm"};
-
 /* Removes what it can at once. Returns a subdirectory that has entries, -1 if empty, -2 if stuck.
  */
 static int empty_shallow(int fd)
@@ -51,10 +49,10 @@ static void remove_tree(const char *name)
     rmdir(name);
 }
 
-/* A live run holds a lock on its directory, and one on the parent while it makes it. */
-static void sweep(int parent)
+/* A live run holds a lock on its directory. */
+static void sweep(void)
 {
-    DIR *directory = flock(parent, LOCK_EX | LOCK_NB) == 0 ? opendir(".") : NULL;
+    DIR *directory = opendir(".");
     const struct dirent *entry;
 
     if (!directory)
@@ -82,11 +80,17 @@ static bool claim_name(struct stage *stage, const char *parent_path, const char 
     if (status.st_uid != geteuid() || (status.st_mode & 077) || fchdir(parent) < 0)
         return false;
     stage->scratch_parent = parent;
-    sweep(parent);
-    if (flock(parent, LOCK_SH) < 0 || mkdir(name, 0700) < 0)
+    sweep();
+    if (mkdir(name, 0700) < 0 && errno != EEXIST)
         return false;
     const int held = open(name, DIRECTORY); /* until this process ends */
-    return held >= 0 && flock(held, LOCK_EX) == 0 && flock(parent, LOCK_UN) == 0;
+    if (held >= 0 && flock(held, LOCK_EX | LOCK_NB) == 0 && mkdirat(held, "home", 0700) == 0 &&
+        mkdirat(held, "tmp", 0700) == 0)
+        return true;
+    const int reason = errno;
+    close_descriptor(&held);
+    errno = reason == EWOULDBLOCK ? ENOENT : reason;
+    return false;
 }
 
 static bool make_link(const struct link *link)
@@ -99,11 +103,9 @@ static bool populate(struct stage *stage)
     const char *path = stage->plan.scratch;
     bool claimed = false;
 
-    /* ENOENT: another run has just removed the empty parent. */
+    /* ENOENT: another run has just removed the empty parent, or swept the new directory. */
     for (int i = 0; !claimed && (i == 0 || errno == ENOENT) && i < MOST_TRIES; i++)
         claimed = claim_name(stage, path_parent(path), path_name(path));
-    for (size_t i = 0; i < COUNT(parts); i++)
-        claimed = claimed && mkdir(path_join(path, parts[i]), 0700) == 0;
     LIST_EACH(link, &stage->plan.links)
         claimed = claimed && make_link(link);
     return claimed;

@@ -27,8 +27,11 @@ struct stage {
     struct rlimit open_files; /* the caller's limit */
 
     pid_t command;
-    int command_channel;
+    enum message_kind ending; /* the last message to the supervisor */
+    int status;               /* and its value */
     int listener;
+    struct broker *broker;
+    struct guard *guard;          /* rung 1 */
     int scratch_parent, children; /* rung 2 */
     bool signals_scoped;
 };

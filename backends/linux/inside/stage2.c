@@ -14,19 +14,19 @@
 #include "backends/linux/inside/scratch.h"
 #include "backends/linux/inside/streams.h"
 
-/* Needs the capabilities of the user namespace. The mounts are made beside the rest. */
+/* The guard's thread makes the mounts meanwhile, and alone keeps the capabilities for it. */
 static bool isolate(struct stage *stage, struct error *error)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (!streams_detach(stage, error))
         return false;
-    struct guard *guard = guard_start(stage, error);
-    if (!guard)
+    if (!guard_start(stage, error))
         return false;
 
     struct error mounting;
-    const bool ok = network_isolate(stage, error) && filter_build(stage, true, error);
-    if (guard_await_view(guard, &stage->installed, &mounting))
+    const bool ok = network_isolate(stage, error) && privileges_drop(stage, error) &&
+                    filter_build(stage, true, error);
+    if (guard_await_view(stage, &mounting))
         return ok;
     *error = mounting;
     return false;
@@ -36,13 +36,13 @@ static bool isolate(struct stage *stage, struct error *error)
 static bool settle(struct stage *stage, struct error *error)
 {
     return keeper_adopt_orphans(stage, error) && scratch_create(stage, error) &&
-           filter_build(stage, true, error);
+           privileges_drop(stage, error) && filter_build(stage, true, error);
 }
 
 /*
  * The whole order of confinement. The keeper gives up its privileges and enters an outer Landlock
- * domain before it forks, so the broker can do nothing that the policy's trees do not allow. The
- * child then adds the inner domain and seccomp: see child.c.
+ * domain before it has a child, so the broker can do nothing that the policy's trees do not allow.
+ * The child then adds the inner domain and seccomp: see child.c.
  */
 static bool confine(struct stage *stage, struct error *error)
 {
@@ -52,9 +52,8 @@ static bool confine(struct stage *stage, struct error *error)
            (stage->plan.rung == RUNG_1 ? isolate(stage, error) : settle(stage, error)) &&
            streams_open_terminal(stage, error) && /* in the view, to be in its /dev/pts */
            landlock_build(stage, error) &&        /* likewise: rules attach to inodes */
-           privileges_drop(stage, error) &&       /* before Landlock, which needs no_new_privs */
-           landlock_enter_outer(stage, error) && child_start(stage, error) &&
-           broker_start(stage, error);
+           landlock_enter_outer(stage, error) && guard_await_sealed(stage, error) &&
+           broker_start(stage, error) && child_start(stage, error);
 }
 
 static bool receive_plan(struct stage *stage, const char *number)
@@ -85,12 +84,10 @@ void stage2_main(const char *channel)
     }
     prctl(PR_SET_NAME, "sbx-keeper");
 
-    enum message_kind last = MESSAGE_FAILED;
-    int value = 0;
-    const bool ok = confine(&stage, &error) && keeper_run(&stage, &last, &value, &error);
+    const bool ok = confine(&stage, &error) && keeper_run(&stage, &error);
     keeper_kill_all(&stage);
     scratch_remove(&stage);
-    channel_send(stage.channel, ok ? last : MESSAGE_FAILED, ok ? value : (int)error.code,
-                 ok ? NULL : error.message, -1);
+    channel_send(stage.channel, ok ? stage.ending : MESSAGE_FAILED,
+                 ok ? stage.status : (int)error.code, ok ? NULL : error.message, -1);
     _exit(0);
 }

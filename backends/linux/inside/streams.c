@@ -108,4 +108,5 @@ void streams_let_go(const struct stage *stage)
 {
     LIST_EACH(descriptor, &stage->plan.descriptors)
         close(descriptor->fd);
+    close_descriptor(&stage->pty_master);
 }

@@ -202,8 +202,7 @@ static bool cover_settings(void)
 
 static bool pivot(const struct view *view)
 {
-    return fchdir(view->root) == 0 && syscall(SYS_pivot_root, ".", ".") == 0 &&
-           umount2(".", MNT_DETACH) == 0 && chdir("/") == 0;
+    return fchdir(view->root) == 0 && syscall(SYS_pivot_root, ".", ".") == 0;
 }
 
 static bool build(struct view *view, struct error *error)
@@ -235,4 +234,10 @@ bool view_enter(const struct plan *plan, int *basement, struct error *error)
     close_descriptor(&view.root);
     *basement = view.basement;
     return ok;
+}
+
+bool view_drop_host(struct error *error)
+{
+    return umount2(".", MNT_DETACH) == 0 ||
+           FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot detach the host's file system");
 }

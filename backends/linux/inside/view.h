@@ -11,5 +11,8 @@
 /* Mounts every rule but the masks, which the guard adds, and enters the view. */
 bool view_enter(const struct plan *plan, int *basement, struct error *error);
 
+/* The old root still lies on top of the new one, where only ".." would find it. */
+bool view_drop_host(struct error *error);
+
 /* Whether the view leaves this carve-out to a mask. */
 bool view_needs_mask(const rule_list *rules, const struct rule *rule);

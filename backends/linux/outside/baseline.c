@@ -26,9 +26,9 @@ static const char *const system_paths[] = {"/usr", "/bin", "/sbin", "/lib", "/li
 static const char *const etc_names[] = {
     /* The loader, accounts and name lookups. */
     "alternatives", "ld.so.cache", "ld-musl-*", "passwd", "group", "nsswitch.conf", "hosts",
-    "host.conf", "resolv.conf", "gai.conf", "services", "protocols",
+    "resolv.conf", "gai.conf", "services", "protocols",
     /* Time, language and the terminal. */
-    "localtime", "timezone", "locale.alias", "terminfo", "inputrc", "os-release", "mime.types",
+    "localtime", "timezone", "terminfo", "inputrc", "os-release", "mime.types",
     /* Trust. */
     "ssl/certs", "ssl/cert.pem", "ssl/openssl.cnf", "pki/tls/certs", "pki/tls/cert.pem",
     "pki/tls/openssl.cnf", "pki/ca-trust", "pki/java", "ca-certificates/extracted",

@@ -261,7 +261,7 @@ static void describe_broker(const struct facts *facts)
     const unsigned duties = facts->plan->duties;
     const bool working = has(facts, INSTALLED_BROKER);
 
-    if (duties && !working)
+    if (!working)
         report_add(facts->report, "broker", STATUS_NARROWED,
                    "unavailable, as another seccomp listener is active or ptrace is restricted%s%s",
                    duties & DUTY_METADATA ? "; chmod, chown, times and xattrs fail everywhere" : "",
@@ -291,7 +291,7 @@ static void describe_baseline(const struct facts *facts)
                    "needed there with --read or --write");
     report_add(facts->report, "seccomp", has(facts, CONFINED) ? STATUS_ENFORCED : STATUS_UNENFORCED,
                "no capabilities or new privileges; refused unless opted into: mounts, user "
-               "namespaces, io_uring, bpf, perf, keyrings, setuid files, terminal injection, "
+               "namespaces, io_uring, bpf, perf, keyrings, set-id files, terminal injection, "
                "%sunusual socket "
                "families and 32-bit calls",
                facts->rung1 ? "" : "System V IPC, ");

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <string.h>
 
 #include "backends/linux/kernel.h"
 
@@ -73,6 +75,14 @@ static void move_inward(struct pipe_relay *relay, short source_events)
         shut(relay);
 }
 
+/* Whole lines, in writes small enough to be atomic, so that parallel runs do not tear them. */
+static size_t next_write(const char *bytes, size_t size)
+{
+    const char *end = size > PIPE_BUF ? memrchr(bytes, '\n', PIPE_BUF) : NULL;
+
+    return end ? (size_t)(end - bytes) + 1 : size;
+}
+
 /* By copy, not splice: small writes must merge, or a few would fill the caller's pipe. */
 static bool move_outward(struct pipe_relay *relay)
 {
@@ -86,13 +96,18 @@ static bool move_outward(struct pipe_relay *relay)
         relay->held = (size_t)size;
         relay->sent = 0;
     }
-    const ssize_t size =
-        write(relay->caller, relay->buffer + relay->sent, relay->held - relay->sent);
-    if (size < 0 && errno != EAGAIN)
-        shut(relay);
-    if (size > 0 && (relay->sent += (size_t)size) == relay->held)
-        relay->held = 0;
-    return size > 0;
+    while (relay->sent < relay->held) {
+        const char *rest = relay->buffer + relay->sent;
+        const ssize_t size =
+            write(relay->caller, rest, next_write(rest, relay->held - relay->sent));
+        if (size < 0 && errno != EAGAIN)
+            shut(relay);
+        if (size < 0)
+            return false;
+        relay->sent += (size_t)size;
+    }
+    relay->held = 0;
+    return true;
 }
 
 void pipe_move(struct pipe_relay *relay, const struct pollfd events[static PIPE_EVENTS])
@@ -118,6 +133,10 @@ bool pipe_finish(struct pipe_relay *relay)
            (relay->held || (ioctl(relay->own, FIONREAD, &unread) == 0 && unread)) &&
            move_outward(relay))
         continue;
+    /* Relayed writes pack less tightly, and sbx must not wait where the command would not have. */
+    if (!relay->inward && relay->held && fcntl(relay->caller, F_GETPIPE_SZ) == CHUNK &&
+        fcntl(relay->caller, F_SETPIPE_SZ, 2 * CHUNK) > 0)
+        return pipe_finish(relay);
     if (relay->inward || !relay->held)
         shut(relay);
     return relay->own >= 0;

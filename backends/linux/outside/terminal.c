@@ -114,9 +114,15 @@ static bool apply_modes(struct terminal *terminal)
     if (!in_foreground(terminal))
         return false;
     modes.c_cflag = terminal->original.c_cflag;
-    for (size_t i = 0; differ && i < COUNT(signal_keys); i++)
-        if ((modes.c_lflag & ISIG) && !is_callers_key(terminal, signal_keys[i].index))
-            modes.c_cc[signal_keys[i].index] = _POSIX_VDISABLE;
+    for (size_t i = 0; differ && (modes.c_lflag & ISIG) && i < COUNT(signal_keys); i++) {
+        const int index = signal_keys[i].index;
+        if (is_callers_key(terminal, index))
+            continue;
+        /* As an end of line, the key reaches the relay at once. */
+        if (modes.c_cc[index] != _POSIX_VDISABLE)
+            modes.c_cc[index == VINTR ? VEOL : VEOL2] = modes.c_cc[index];
+        modes.c_cc[index] = _POSIX_VDISABLE;
+    }
     tcsetattr(terminal->real, TCSANOW, &modes);
     terminal->applied = differ;
     return true;
