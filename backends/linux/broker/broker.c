@@ -12,8 +12,12 @@ static struct answer dispatch(struct broker *broker, const struct seccomp_notif 
     const struct request request = {broker, calls_find(duties, &notification->data),
                                     notification->id, (pid_t)notification->pid,
                                     notification->data.args};
+    struct stat proc;
 
-    if (!request.call)
+    /* Not at the start, when rung 1's own /proc is yet to be mounted. */
+    if (!broker->proc_device && stat("/proc/self", &proc) == 0)
+        broker->proc_device = proc.st_dev;
+    if (!request.call || !broker->proc_device)
         return refuse(EPERM);
     const struct answer answer = request.call->handle(&request);
     if (answer.kind != ANSWER_DECLINE)
@@ -53,14 +57,8 @@ static void *serve(void *argument)
 
 bool broker_start(struct stage *stage, struct error *error)
 {
-    struct stat proc;
-
-    if (stat("/proc/self", &proc) < 0)
-        return FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot reach /proc/self");
-
     struct broker *broker = stage->broker = allocate(1, sizeof *broker);
-    *broker = (struct broker){stage, &stage->plan.rules, rights_split(&stage->plan),
-                              .proc_device = proc.st_dev};
+    *broker = (struct broker){stage, &stage->plan.rules, .splits = rights_split(&stage->plan)};
     for (size_t i = 0; i < MOST_PTYS; i++)
         broker->ptys[i] = -1;
     sem_init(&broker->attached, 0, 0);

@@ -5,9 +5,11 @@
 #include <sys/mman.h>
 
 #include "backends/linux/broker/broker.h"
+#include "backends/linux/inside/guard.h"
 
-/* The child runs on the keeper's memory and descriptors until the exec, while the keeper waits. */
-enum { BORROW = CLONE_VM | CLONE_VFORK | CLONE_FILES | SIGCHLD };
+/* The child runs on the keeper's memory, descriptors and root until the exec, while the keeper
+ * waits. */
+enum { BORROW = CLONE_VM | CLONE_VFORK | CLONE_FILES | CLONE_FS | SIGCHLD };
 
 struct child {
     struct stage *stage;
@@ -26,13 +28,18 @@ static bool confine(struct stage *stage, pid_t group, struct error *error)
     if (setpgid(0, group) < 0 ||
         (stage->pty_slave >= 0 && tcsetpgrp(stage->pty_slave, getpgrp()) < 0))
         return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot set up the command's process group");
-    setrlimit(RLIMIT_NOFILE, &stage->open_files);
-    if (stage->plan.ignores_children)
-        signal(SIGCHLD, SIG_IGN);
-    if (!landlock_enter_inner(stage, error) || !filter_install(stage, error))
+    /* Seccomp first, while the guard is still mounting. */
+    if (!filter_install(stage, error))
         return false;
     broker_attach(stage);
-    return true;
+    if (stage->guard && !(guard_await(stage, GUARD_ENTERED, error) &&
+                          landlock_build(stage, error) && guard_await(stage, GUARD_SEALED, error)))
+        return false;
+    /* Only now: a root of its own, copied any earlier, might be the host's. */
+    if (unshare(CLONE_FS) < 0)
+        return FAIL_ERRNO(error, ERROR_NO_BACKEND,
+                          "cannot give the command its own working directory");
+    return landlock_enter_inner(stage, error);
 }
 
 static bool execute(struct stage *stage, struct error *error)
@@ -47,6 +54,9 @@ static bool execute(struct stage *stage, struct error *error)
         return FAIL_ERRNO(error, ERROR_USAGE, "cannot enter %s (choose another with --chdir)",
                           plan->directory);
     stage->ending = MESSAGE_ENDED;
+    setrlimit(RLIMIT_NOFILE, &stage->open_files);
+    if (plan->ignores_children)
+        signal(SIGCHLD, SIG_IGN);
     sigprocmask(SIG_SETMASK, &plan->blocked, NULL);
     execvpe(message.text, plan->arguments, plan->environment);
     stage->ending = MESSAGE_NOT_RUNNABLE;

@@ -3,8 +3,5 @@
 
 #include "backends/linux/inside/stage.h"
 
-/* Fills stage->filter. */
-bool filter_build(struct stage *stage, bool brokered, struct error *error);
-
 /* Sets stage->listener, unless a listener is not to be had. */
 bool filter_install(struct stage *stage, struct error *error);

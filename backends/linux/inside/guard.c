@@ -28,15 +28,16 @@ struct post {
 };
 
 struct guard {
-    const struct stage *stage;
+    struct stage *stage;
     LIST(struct post) posts;
     int basement;
     int pins;       /* the top of a stack of mounts in the basement */
     bool pins_open; /* nothing is mounted on that top yet */
     int most_watches;
     bool polling;
-    sem_t done;
-    bool entered, sealed; /* `done` is posted after each */
+    sem_t done;               /* posted after each step, and on failure */
+    _Atomic unsigned reached; /* enum guard_step */
+    unsigned awaited;
     struct error error;
 };
 
@@ -264,13 +265,11 @@ static bool repair(struct guard *guard)
 
 static bool take_posts(struct guard *guard)
 {
-    struct rlimit files = guard->stage->open_files;
+    const struct rlimit files = guard->stage->open_files;
 
     plan_posts(guard);
     if (!guard->posts.count)
         return true;
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
     guard->most_watches =
         (int)(files.rlim_max < INT_MAX ? files.rlim_max : INT_MAX) - SPARE_DESCRIPTORS;
     guard->pins = mounts_open(guard->basement, VIEW_PINS);
@@ -280,16 +279,24 @@ static bool take_posts(struct guard *guard)
            FAIL_ERRNO(&guard->error, ERROR_INTERNAL, "cannot protect %s", guard->error.message);
 }
 
+static bool step(struct guard *guard, bool ok)
+{
+    guard->reached += ok;
+    sem_post(&guard->done);
+    return ok;
+}
+
 static void *run(void *argument)
 {
     struct guard *guard = argument;
+    struct error *error = &guard->error;
+    struct view view = {.plan = &guard->stage->plan};
 
-    guard->entered =
-        view_enter(&guard->stage->plan, &guard->basement, &guard->error) && take_posts(guard);
-    sem_post(&guard->done);
-    guard->sealed = guard->entered && view_drop_host(&guard->error);
-    sem_post(&guard->done);
-    if (!guard->sealed || !guard->posts.count)
+    const bool rooted = view_begin(&view, error);
+    guard->stage->view_root = view.root;
+    guard->basement = view.basement;
+    if (!step(guard, rooted) || !step(guard, view_enter(&view, error) && take_posts(guard)) ||
+        !step(guard, view_drop_host(error)) || !guard->posts.count)
         return NULL;
     while (repair(guard))
         continue;
@@ -311,27 +318,18 @@ bool guard_start(struct stage *stage, struct error *error)
            FAIL_ERRNO(error, ERROR_INTERNAL, "cannot start a thread");
 }
 
-static bool await(struct guard *guard, const bool *step, struct error *error)
-{
-    thread_await(&guard->done);
-    if (!*step)
-        *error = guard->error;
-    return *step;
-}
-
-bool guard_await_view(const struct stage *stage, struct error *error)
-{
-    return await(stage->guard, &stage->guard->entered, error);
-}
-
-bool guard_await_sealed(struct stage *stage, struct error *error)
+bool guard_await(struct stage *stage, enum guard_step wanted, struct error *error)
 {
     struct guard *guard = stage->guard;
 
-    if (!guard)
-        return true;
-    if (!await(guard, &guard->sealed, error))
-        return false;
-    stage->installed |= INSTALLED_VIEW | (guard->polling ? 0 : INSTALLED_WATCHES);
+    for (; guard->awaited < wanted; guard->awaited++) {
+        thread_await(&guard->done);
+        if (guard->reached == guard->awaited) {
+            *error = guard->error;
+            return false;
+        }
+    }
+    if (wanted == GUARD_SEALED)
+        stage->installed |= INSTALLED_VIEW | (guard->polling ? 0 : INSTALLED_WATCHES);
     return true;
 }

@@ -8,8 +8,10 @@
 
 bool guard_start(struct stage *stage, struct error *error);
 
-/* Waits until paths can be looked up in the view. */
-bool guard_await_view(const struct stage *stage, struct error *error);
+enum guard_step {
+    GUARD_ROOTED = 1, /* stage->view_root is set */
+    GUARD_ENTERED,    /* paths are looked up in the view, with every carve-out covered */
+    GUARD_SEALED,     /* the host's tree is gone */
+};
 
-/* Waits until the host's tree is gone too. Without a guard, it returns at once. */
-bool guard_await_sealed(struct stage *stage, struct error *error);
+bool guard_await(struct stage *stage, enum guard_step wanted, struct error *error);

@@ -39,10 +39,16 @@ static bool add_inner(struct stage *stage, int fd, const struct stat *status, un
     return add_rule(stage, stage->inner_ruleset, fd, S_ISDIR(status->st_mode), rights);
 }
 
+static bool add_outer(const struct stage *stage, int fd, bool directory, unsigned rights)
+{
+    return stage->plan.rung == RUNG_1 ||
+           add_rule(stage, stage->outer_ruleset, fd, directory, rights);
+}
+
 static bool add_outer_path(const struct stage *stage, const char *path, unsigned rights)
 {
     const int fd CLOSING = open(path, PATH_ONLY);
-    return fd < 0 || add_rule(stage, stage->outer_ruleset, fd, true, rights);
+    return fd < 0 || add_outer(stage, fd, true, rights);
 }
 
 static unsigned cut_beneath(const struct plan *plan, const char *path)
@@ -121,13 +127,14 @@ static bool grant_rule(struct stage *stage, struct rule *rule, struct error *err
     const unsigned moving =
         !in_view && stage->plan.abi < ABI_UNIX_PATHS && !rule_reaches_sockets(rule) ? RIGHT_REFER
                                                                                     : 0;
-    return (add_rule(stage, stage->outer_ruleset, fd, rule->at.node == NODE_DIRECTORY, rights) &&
+    return (add_outer(stage, fd, rule->at.node == NODE_DIRECTORY, rights) &&
             grant_tree(stage, fd, rule->at.path, rights & ~moving)) ||
            FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot add a Landlock rule for %s", rule->at.path);
 }
 
 /* So that /dev/stdout opens, with the access that the descriptor has. */
-static bool grant_descriptor(struct stage *stage, const struct inherited *descriptor)
+static bool grant_descriptor(const struct stage *stage, int ruleset,
+                             const struct inherited *descriptor)
 {
     const bool terminal = descriptor->kind == INHERIT_TERMINAL;
     const unsigned rights =
@@ -136,9 +143,17 @@ static bool grant_descriptor(struct stage *stage, const struct inherited *descri
         (descriptor->at.node == NODE_DEVICE ? RIGHT_IOCTL : 0U);
 
     /* EBADFD: a pipe, socket or memfd, which Landlock does not govern. */
-    return (add_rule(stage, stage->inner_ruleset, descriptor->fd, false, rights) &&
-            add_rule(stage, stage->outer_ruleset, descriptor->fd, false, rights)) ||
-           errno == EBADFD;
+    return add_rule(stage, ruleset, descriptor->fd, false, rights) || errno == EBADFD;
+}
+
+static bool start_ruleset(const struct stage *stage, int *ruleset, struct error *error)
+{
+    if ((*ruleset = create_ruleset(stage->plan.abi)) < 0)
+        return FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot create a Landlock ruleset");
+    LIST_EACH(descriptor, &stage->plan.descriptors)
+        if (!grant_descriptor(stage, *ruleset, descriptor))
+            return FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot add a Landlock rule for a stream");
+    return true;
 }
 
 /* Rung 2: the keeper's own needs, and new ptys, whose other ends the broker hands out. */
@@ -149,7 +164,7 @@ static bool grant_shared(struct stage *stage)
     const int multiplexer CLOSING = open("/dev/ptmx", O_PATH | O_CLOEXEC);
 
     return (multiplexer < 0 || (add_rule(stage, stage->inner_ruleset, multiplexer, false, use) &&
-                                add_rule(stage, stage->outer_ruleset, multiplexer, false, use))) &&
+                                add_outer(stage, multiplexer, false, use))) &&
            add_outer_path(stage, "/dev/pts", use) &&
            add_outer_path(stage, "/proc", RIGHT_READ | RIGHT_LIST) &&
            add_outer_path(stage, parent, RIGHT_LIST) &&
@@ -166,18 +181,21 @@ static int compare_grants(const void *first, const void *second)
     return (a->inode > b->inode) - (a->inode < b->inode);
 }
 
+bool landlock_build_around_view(struct stage *stage, struct error *error)
+{
+    return start_ruleset(stage, &stage->outer_ruleset, error) &&
+           (add_rule(stage, stage->outer_ruleset, stage->view_root, true, RIGHTS_ALL) ||
+            FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot add a Landlock rule for the view"));
+}
+
 bool landlock_build(struct stage *stage, struct error *error)
 {
-    stage->outer_ruleset = create_ruleset(stage->plan.abi);
-    stage->inner_ruleset = create_ruleset(stage->plan.abi);
-    if (stage->outer_ruleset < 0 || stage->inner_ruleset < 0)
-        return FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot create a Landlock ruleset");
+    if (!start_ruleset(stage, &stage->inner_ruleset, error) ||
+        (stage->plan.rung == RUNG_2 && !start_ruleset(stage, &stage->outer_ruleset, error)))
+        return false;
     LIST_EACH(rule, &stage->plan.rules)
         if (!grant_rule(stage, rule, error))
             return false;
-    LIST_EACH(descriptor, &stage->plan.descriptors)
-        if (!grant_descriptor(stage, descriptor))
-            return FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot add a Landlock rule for a stream");
     LIST_SORT(&stage->grants, compare_grants);
     return stage->plan.rung == RUNG_1 || grant_shared(stage) ||
            FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot add the keeper's Landlock rules");

@@ -6,6 +6,10 @@
 
 #include "backends/linux/inside/stage.h"
 
+/* Rung 1's outer domain: the view, whose mounts already say what is writable. */
+bool landlock_build_around_view(struct stage *stage, struct error *error);
+
+/* The inner domain, and on rung 2 the outer one. */
 bool landlock_build(struct stage *stage, struct error *error);
 bool landlock_enter_outer(struct stage *stage, struct error *error);
 bool landlock_enter_inner(struct stage *stage, struct error *error);

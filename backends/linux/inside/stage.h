@@ -1,7 +1,6 @@
 /* What the steps of stage 2 build up. */
 #pragma once
 
-#include <linux/filter.h>
 #include <sys/resource.h>
 
 #include "backends/linux/channel.h"
@@ -23,7 +22,7 @@ struct stage {
     int pty_master, pty_slave;
     int outer_ruleset, inner_ruleset;
     LIST(struct grant) grants; /* sorted */
-    struct sock_fprog filter;
+
     struct rlimit open_files; /* the caller's limit */
 
     pid_t command;
@@ -31,7 +30,8 @@ struct stage {
     int status;               /* and its value */
     int listener;
     struct broker *broker;
-    struct guard *guard;          /* rung 1 */
+    struct guard *guard; /* rung 1 */
+    int view_root;
     int scratch_parent, children; /* rung 2 */
     bool signals_scoped;
 };

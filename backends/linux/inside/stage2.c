@@ -14,46 +14,43 @@
 #include "backends/linux/inside/scratch.h"
 #include "backends/linux/inside/streams.h"
 
-/* The guard's thread makes the mounts meanwhile, and alone keeps the capabilities for it. */
+/*
+ * Rung 1. The guard's thread makes the mounts meanwhile, and alone keeps the capabilities for it.
+ * Only a terminal has to wait for them here: it comes from the view's /dev/pts.
+ */
 static bool isolate(struct stage *stage, struct error *error)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (!streams_detach(stage, error))
-        return false;
-    if (!guard_start(stage, error))
-        return false;
+    const bool terminal = plan_inherits(&stage->plan, INHERIT_TERMINAL);
 
-    struct error mounting;
-    const bool ok = network_isolate(stage, error) && privileges_drop(stage, error) &&
-                    filter_build(stage, true, error);
-    if (guard_await_view(stage, &mounting))
-        return ok;
-    *error = mounting;
-    return false;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    return streams_detach(stage, error) && guard_start(stage, error) &&
+           network_isolate(stage, error) && privileges_drop(stage, error) &&
+           guard_await(stage, terminal ? GUARD_ENTERED : GUARD_ROOTED, error) &&
+           streams_open_terminal(stage, error) && landlock_build_around_view(stage, error);
 }
 
 /* Rung 2 has no namespace to end the run with, so orphans must come to the keeper. */
 static bool settle(struct stage *stage, struct error *error)
 {
     return keeper_adopt_orphans(stage, error) && scratch_create(stage, error) &&
-           privileges_drop(stage, error) && filter_build(stage, true, error);
+           privileges_drop(stage, error) && streams_open_terminal(stage, error) &&
+           landlock_build(stage, error);
 }
 
 /*
- * The whole order of confinement. The keeper gives up its privileges and enters an outer Landlock
- * domain before it has a child, so the broker can do nothing that the policy's trees do not allow.
- * The child then adds the inner domain and seccomp: see child.c.
+ * The order of confinement. The keeper gives up its privileges and enters an outer Landlock domain
+ * before it has a broker or a child. The child adds seccomp and the inner domain: see child.c.
  */
 static bool confine(struct stage *stage, struct error *error)
 {
     streams_close_others(stage);
     getrlimit(RLIMIT_NOFILE, &stage->open_files);
+    setrlimit(RLIMIT_NOFILE,
+              &(struct rlimit){stage->open_files.rlim_max, stage->open_files.rlim_max});
     return streams_open_pipes(stage, error) &&
            (stage->plan.rung == RUNG_1 ? isolate(stage, error) : settle(stage, error)) &&
-           streams_open_terminal(stage, error) && /* in the view, to be in its /dev/pts */
-           landlock_build(stage, error) &&        /* likewise: rules attach to inodes */
-           landlock_enter_outer(stage, error) && guard_await_sealed(stage, error) &&
-           broker_start(stage, error) && child_start(stage, error);
+           landlock_enter_outer(stage, error) && broker_start(stage, error) &&
+           child_start(stage, error);
 }
 
 static bool receive_plan(struct stage *stage, const char *number)
@@ -74,8 +71,12 @@ static bool receive_plan(struct stage *stage, const char *number)
 void stage2_main(const char *channel)
 {
     static const char refusal[] = "sbx: " STAGE2_NAME " is internal; use sbx run\n";
-    static struct stage stage = {
-        .pty_master = -1, .pty_slave = -1, .listener = -1, .scratch_parent = -1, .children = -1};
+    static struct stage stage = {.pty_master = -1,
+
+                                 .pty_slave = -1,
+                                 .listener = -1,
+                                 .scratch_parent = -1,
+                                 .children = -1};
     struct error error;
 
     if (!receive_plan(&stage, channel)) {

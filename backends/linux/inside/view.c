@@ -10,22 +10,6 @@
 #include "backends/linux/inside/mounts.h"
 #include "backends/linux/rights.h"
 
-/*
- * Each rule becomes a mount of one of three kinds: a copy of the host's tree, a private directory,
- * or a *frame*: an empty tmpfs that only holds mount points and ends up read-only.
- */
-struct view {
-    const struct plan *plan;
-    const rule_list *rules;
-    int root;
-    int basement; /* a tmpfs hidden under /proc: private directories, masks and pins */
-    LIST(struct frame {
-        int fd;
-        bool listable;
-    })
-    frames;
-};
-
 static bool holds_rules(const rule_list *rules, const struct rule *rule)
 {
     const size_t index = (size_t)(rule - rules->items);
@@ -210,8 +194,6 @@ static bool build(struct view *view, struct error *error)
     /* Whoever the host's root is mapped to owns the settings. */
     struct stat settings;
 
-    if (!lay_root(view))
-        return FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot mount in the user namespace");
     LIST_EACH(rule, view->rules)
         if (rule != view->rules->items && needs_mount(view, rule) && !place(view, rule, error))
             return false;
@@ -224,15 +206,19 @@ static bool build(struct view *view, struct error *error)
            FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot make kernel settings read-only");
 }
 
-bool view_enter(const struct plan *plan, int *basement, struct error *error)
+bool view_begin(struct view *view, struct error *error)
 {
-    struct view view = {.plan = plan, .rules = &plan->rules, .root = -1};
+    view->rules = &view->plan->rules;
+    return lay_root(view) ||
+           FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot mount in the user namespace");
+}
+
+bool view_enter(struct view *view, struct error *error)
+{
     const mode_t mask = umask(0);
-    const bool ok = build(&view, error);
+    const bool ok = build(view, error);
 
     umask(mask);
-    close_descriptor(&view.root);
-    *basement = view.basement;
     return ok;
 }
 

@@ -8,8 +8,27 @@
 #define VIEW_MASK_DIRECTORY "mask-directory"
 #define VIEW_PINS "pins"
 
+/*
+ * Each rule becomes a mount of one of three kinds: a copy of the host's tree, a private directory,
+ * or a *frame*: an empty tmpfs that only holds mount points and ends up read-only.
+ */
+struct view {
+    const struct plan *plan;
+    const rule_list *rules;
+    int root;
+    int basement; /* a tmpfs hidden under /proc: private directories, masks and pins */
+    LIST(struct frame {
+        int fd;
+        bool listable;
+    })
+    frames;
+};
+
+/* Makes the root and the basement. Only `plan` needs to be set. */
+bool view_begin(struct view *view, struct error *error);
+
 /* Mounts every rule but the masks, which the guard adds, and enters the view. */
-bool view_enter(const struct plan *plan, int *basement, struct error *error);
+bool view_enter(struct view *view, struct error *error);
 
 /* The old root still lies on top of the new one, where only ".." would find it. */
 bool view_drop_host(struct error *error);
