@@ -27,6 +27,7 @@ backend_sources += files(
   'inside/thread.c',
   'inside/view.c',
   'linux.c',
+  'outside/account.c',
   'outside/baseline.c',
   'outside/describe.c',
   'outside/descriptors.c',

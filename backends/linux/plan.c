@@ -67,6 +67,11 @@ static void transfer(struct archive *archive, struct plan *plan)
         link->at.path = string(archive, link->at.path);
         link->target = string(archive, link->target);
     }
+    ITEMS(archive, &plan->substitutes);
+    LIST_EACH(file, &plan->substitutes) {
+        file->path = string(archive, file->path);
+        file->text = string(archive, file->text);
+    }
     ITEMS(archive, &plan->descriptors);
     LIST_EACH(descriptor, &plan->descriptors)
         descriptor->at.path = string(archive, descriptor->at.path);

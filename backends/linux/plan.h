@@ -49,6 +49,12 @@ struct inherited {
     struct location at;
 };
 
+/* A file that rung 1 shows in place of the host's. */
+struct substitute {
+    const char *path; /* resolved */
+    const char *text;
+};
+
 struct plan {
     enum rung rung;
     int abi; /* Landlock's */
@@ -57,7 +63,8 @@ struct plan {
     unsigned duties;   /* bits of enum duty */
 
     rule_list rules;
-    link_list links;     /* symlinks to make in the run's own directories */
+    link_list links; /* symlinks to make in the run's own directories */
+    LIST(struct substitute) substitutes;
     const char *scratch; /* rung 2: the private directory */
 
     LIST(struct inherited) descriptors; /* ascending */

@@ -265,3 +265,19 @@ C
     equal "$(box --chdir inner -- cat ../outer)" canary
     run -7 box -- sbx run -q -- sh -c 'exit 7'
 }
+
+@test "a user whom only a name service knows has their name inside" {
+    echo "directory-user:x:$(id -u):$(id -g)::$HOME:/bin/sh" >"$ROOT/passwd"
+    echo "nobody:x:65534:65534::/:/bin/false" >"$ROOT/local-passwd"
+    # shellcheck disable=SC2016 # the inner shell expands them
+    local script='mount --bind "$1/local-passwd" /etc/passwd && shift &&
+        exec unshare -U --map-user "$1" --map-group "$2" env "${@:3}"'
+    local as_directory_user=(unshare -Urm bash -c "$script" bash "$ROOT" "$(id -u)" "$(id -g)"
+        LD_PRELOAD="libnss_wrapper.so ${LD_PRELOAD:-}" NSS_WRAPPER_PASSWD="$ROOT/passwd"
+        NSS_WRAPPER_GROUP=/etc/group)
+
+    run -0 "${as_directory_user[@]}" id -un
+    equal "$output" directory-user
+    run "${as_directory_user[@]}" sbx run --backend "$BACKEND" -- id -un
+    if on_rung1; then equal "${lines[-1]}" directory-user; else contains "$output" "not in /etc/passwd"; fi
+}

@@ -148,6 +148,18 @@ static bool make_links(const struct view *view, struct error *error)
     return true;
 }
 
+static bool substitute(const struct view *view, const struct substitute *file)
+{
+    const char *name = format("file-%td", file - view->plan->substitutes.items);
+    const int fd CLOSING = openat(view->basement, name, O_WRONLY | O_CREAT | O_CLOEXEC, 0644);
+
+    if (fd < 0 || write(fd, file->text, strlen(file->text)) < 0)
+        return false;
+    const int tree CLOSING = mounts_clone(view->basement, name, MOUNT_READ_ONLY);
+    const int target CLOSING = mounts_open(view->root, file->path + 1);
+    return mounts_attach(tree, target);
+}
+
 static bool freeze_frames(const struct view *view)
 {
     LIST_EACH(frame, &view->frames) {
@@ -197,6 +209,9 @@ static bool build(struct view *view, struct error *error)
     LIST_EACH(rule, view->rules)
         if (rule != view->rules->items && needs_mount(view, rule) && !place(view, rule, error))
             return false;
+    LIST_EACH(file, &view->plan->substitutes)
+        if (!substitute(view, file))
+            return FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot mount on %s", file->path);
     if (!make_links(view, error))
         return false;
     if (!freeze_frames(view) || !pivot(view))

@@ -285,6 +285,9 @@ static void describe_baseline(const struct facts *facts)
                    ? "system files, parts of /etc and /sys, basic devices, a private home and /tmp"
                    : "system files, parts of /etc and /sys, all of /proc, basic devices, a private "
                      "home and TMPDIR");
+    if (!facts->rung1 && facts->plan->substitutes.count)
+        report_add(facts->report, "account", STATUS_NARROWED,
+                   "the user is not in /etc/passwd, so looking up their name may fail");
     if (facts->rung1 && rule_reads(root))
         report_add(facts->report, "private-tmp", STATUS_NARROWED,
                    "\"host\" does not cover the host's /tmp, /var/tmp and /dev/shm; name what is "

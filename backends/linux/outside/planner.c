@@ -1,5 +1,8 @@
 #include "backends/linux/outside/planner.h"
 
+#include <errno.h>
+
+#include "backends/linux/outside/account.h"
 #include "backends/linux/outside/baseline.h"
 #include "backends/linux/outside/descriptors.h"
 #include "backends/linux/outside/duties.h"
@@ -27,6 +30,15 @@ static claim_list copy_claims(const claim_list *claims)
     return copy;
 }
 
+static void substitute(struct plan *plan, const char *path, const char *text)
+{
+    const struct resolution found =
+        text ? path_resolve(path) : (struct resolution){.error = ENOENT};
+
+    if (!found.error && rule_shows_host(rules_decide(&plan->rules, found.at.path)))
+        LIST_ADD(&plan->substitutes, (struct substitute){found.at.path, text});
+}
+
 bool planner_fill(struct plan *plan, const struct executor *executor, struct error *error)
 {
     const struct policy *policy = executor->policy;
@@ -49,6 +61,8 @@ bool planner_fill(struct plan *plan, const struct executor *executor, struct err
     if (!descriptors_inspect(plan, &command->kept, error))
         return false;
     plan->duties = duties_for(plan, duties_needs(plan));
+
+    substitute(plan, "/etc/passwd", account_extend_passwd());
 
     while (command->arguments && command->arguments[count])
         count++;
