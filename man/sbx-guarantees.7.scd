@@ -1,0 +1,159 @@
+sbx-guarantees(7)
+
+# NAME
+
+sbx-guarantees - what sbx claims, how it enforces it, and what it leaves out
+
+# THE REPORT
+
+sbx claims a guarantee only once its mechanism is installed in the sandbox that
+the command will run in. The level is _none_ (no isolation), _degraded_ (a sound
+subset) or _full_ (all that the backend can do).
+
+|[ *Guarantee*
+:[ *Bit*
+:< *True when*
+:< *Required when*
+|  process-boundary
+:  1
+:  Outside processes can be neither seen nor signalled.
+:  Asked for.
+|  write-boundary
+:  2
+:  Nothing outside the writable paths can be changed, metadata included.
+:  Any write is not allowed.
+|  read-boundary
+:  4
+:  Nothing outside the readable paths can be read or executed.
+:  Any read is not allowed.
+|  env-scrub
+:  8
+:  The command gets the assembled environment only.
+:  Always.
+|  network-boundary
+:  16
+:  Egress is restricted.
+:  The network is not allowed.
+|  address-network
+:  32
+:  Address classes are enforced, not just ports.
+:  Asked for.
+|  resource-limits
+:  64
+:  Never yet.
+:  Asked for.
+|  target-network
+:  128
+:  Never yet.
+:  Asked for.
+
+On an axis that the profile leaves open the guarantee is false, and requiring it
+fails. Each guarantee has a row, and backends add more. A feature may have several.
+
+|[ *Status*
+:< *Meaning*
+|  enforced
+:  A mechanism is installed.
+|  narrowed
+:  The command gets less than the profile allows.
+|  widened
+:  It gets more, and the detail says what.
+|  unenforced
+:  It was asked for, and nothing enforces it.
+|  vacuous
+:  Nothing was asked on this axis.
+
+_lifetime_ is _enforced_ if no descendant can outlive the run, _best-effort_ if
+one survives only the killing of sbx's keeper process, or _none_.
+
+# BACKENDS
+
+Both Linux rungs need Landlock (Linux 5.13), seccomp and a 64-bit x86, Arm or
+RISC-V processor. Neither needs root, setuid or a helper program. The command has
+no capabilities, even as root, so root cannot write other users' files either.
+
+*linux-rung1*
+	Level _full_. User, mount, PID, IPC and network namespaces, a mount view that
+	holds only what is allowed, Landlock and seccomp. Other users' files appear to
+	belong to _nobody_.
+
+*linux-rung2*
+	Level _degraded_, for hosts that refuse namespaces, such as most containers
+	and stock Ubuntu 24.04. Landlock and seccomp only, so never _process-boundary_
+	or _address-network_.
+
+*unconfined*
+	Level _none_, with _env-scrub_.
+
+macOS and Windows have no backend yet.
+
+## The broker
+
+Landlock only grants whole trees, and ignores metadata. A thread outside the
+command's Landlock domain therefore answers some system calls: it changes modes,
+owners, times and extended attributes where writing is allowed, and serves the
+directories above a protected path. The kernel's rules stay the floor, so a
+command that races or blinds the broker gets less, never more.
+
+Inside another sbx, or under Yama's _ptrace_scope_ 2, there is no broker, and
+_narrowed_ rows say what fails. A process that makes itself non-dumpable loses it
+too. A brokered call can fail with EINTR under a signal handler without
+SA_RESTART, and a server sees the keeper's process id on a brokered connection.
+
+## What does not work inside
+
+On both rungs: mounts, setuid and setgid files, 32-bit programs, bpf, keyrings,
+seccomp listeners, and socket families other than Unix, IP and routing netlink.
+_openat2_, _clone3_ and calls newer than Linux 6.10 give ENOSYS.
+
+Before Linux 7.1: Unix datagram sockets. Before 6.12: abstract sockets, unless
+the run has its own network namespace. Before 5.19: renames across directories.
+
+On rung 2: a literal _/tmp_, loopback with the network denied, System V IPC,
+_chattr_, and writing to _/proc_ (gdb warns, and needs version 13). A program
+created beside or above a hidden file cannot be executed until the next run.
+_/dev/shm_ serves _shm_open_ and _sem_open_, but cannot be listed.
+
+# THREAT MODEL
+
+The command and its descendants are hostile. They may know the profile, race sbx,
+and leave things in writable paths for a later run. sbx trusts the kernel, the
+profile, its caller, and the user's other processes.
+
+These are outside every guarantee:
+
+*What is writable.*
+	The command can change a Makefile, nest a git repository with configuration of
+	its own, or leave a rebase's list of steps. Review a workspace before you run
+	anything from it outside.
+
+*Other names for a file.*
+	Rules follow paths. A hard link or bind mount that exists already goes by the
+	rule for its own path. On a file system that ignores letter case, a deny inside
+	an allowed tree cannot hold, and clears its guarantee.
+
+*The host replacing a protected path.*
+	On rung 1, a mount goes with the file that it covers. The path is open from
+	then until sbx covers the new file, or for as long as there is none. sbx is
+	notified at once, or looks every 0.1 s on a network or FUSE file system. On
+	rung 2, a file that the command could open under its earlier name stays open.
+
+*FIFOs.*
+	On rung 1, a FIFO under a read-only path still takes writes if a writable or
+	private directory lies above it.
+
+*What rung 2 shows.*
+	Any known path's metadata, extended attributes and link target, and other
+	processes' command lines.
+
+*What was handed over.*
+	A server behind an allowed socket, an inherited descriptor, and the terminal:
+	the command can print escape sequences and read what is typed.
+
+*Exhaustion, kernel bugs and side channels.*
+	Nothing limits memory, processes, time or disk, and the command can hold locks
+	on files that it can read.
+
+# SEE ALSO
+
+*sbx*(1), *sbx-profile*(5), *landlock*(7), *seccomp_unotify*(2)

@@ -1,0 +1,171 @@
+sbx(1)
+
+# NAME
+
+sbx - run a command in a sandbox, and report what this host really enforces
+
+# SYNOPSIS
+
+*sbx run* [_flag_...] [*--*] _command_ [_argument_...]
+
+*sbx explain* [_profile_] [_flag_...]
+
+# DESCRIPTION
+
+A profile says what a command may do; see *sbx-profile*(5). sbx builds the
+sandbox for real, holds it just before the command, and reports what it achieved;
+see *sbx-guarantees*(7). If a required guarantee is missing, the command does not
+start.
+
+*run* prints the level, the guarantees and each row that is neither _enforced_
+nor _vacuous_ on standard error, and then starts the command. Standard output
+belongs to the command.
+
+*explain* prints the whole report on standard output, and takes the sandbox down
+again. It runs nothing and leaves nothing behind.
+
+# POLICY FLAGS
+
+These work with every command. A path is relative to the working directory.
+
+*-p*, *--profile* _name_|_file_
+	Use this profile instead of _default_. Repeat the flag to merge several. A
+	value with a _/_, or ending in _.json_, is a file. A name is looked up in
+	_$XDG_CONFIG_HOME/sbx/profiles/NAME.json_, then among the built-ins. No
+	profile is picked up from the working directory unasked.
+
+*--workspace* _dir_
+	The root of the workspace, instead of the working directory.
+
+*--read* _path_, *--write* _path_
+	Also allow reading, or reading and writing. If a deny defeats the flag, sbx
+	exits 123.
+
+*--hide* _glob_
+	Deny all access to what the glob matches.
+
+*--env* _name_[=_value_]
+	Keep a variable, or set it. The value is taken literally.
+
+*--backend* _name_
+	Use _linux-rung1_, _linux-rung2_ or _unconfined_, with no fallback. Otherwise
+	sbx takes the strongest backend that works, and the _backend_ row says why a
+	stronger one did not. _unconfined_ is never a fallback.
+
+*--require* _guarantee_[,...]
+	Exit 122 unless these guarantees hold.
+
+*--min-level* _none_|_degraded_|_full_
+	Exit 122 below this level. It cannot lower the profile's _min_level_.
+
+*--strict*
+	Exit 122 if any row is _unenforced_.
+
+*-q*, *--quiet*
+	Print only errors.
+
+# FLAGS OF RUN
+
+*--chdir* _dir_
+	Start the command in _dir_. sbx refuses a working directory that the command
+	could not read.
+
+*--keep-fd* _n_
+	Pass descriptor _n_ on. All others above 2 are closed.
+
+*-v*, *--verbose*
+	Print the whole report before starting.
+
+# FLAGS OF EXPLAIN
+
+*--json*
+	Print the report as JSON, also when the exit status is 122:
+
+	```
+	{"schema": 1, "backend": "linux-rung1", "level": "full",
+	 "lifetime": "enforced", "fingerprint": "sha256:...",
+	 "guarantee_bits": 63, "guarantees": {"process-boundary": true, ...},
+	 "required": ["write-boundary", ...], "missing": [],
+	 "report": [{"feature": "...", "status": "...", "detail": "..."}]}
+	```
+
+	A failure adds _"error": {"code", "message"}_. With no backend, _backend_ is
+	null. For an invalid profile, the object holds only _schema_ and _error_.
+	Details and messages are for people, and may change.
+
+# EXIT STATUS
+
+|[ *Status*
+:[ *Error code*
+:< *Meaning*
+|  0
+:  
+:  Success. *run* passes the command's status on; 128+N is signal N.
+|  121
+:  command-denied, grant-required
+:  The profile denies or gates starting commands.
+|  122
+:  guarantee-missing, level-missing, unenforced, no-backend
+:  This host cannot give what is required.
+|  123
+:  invalid-profile, invalid-usage
+:  The message names the file, the place and the cause.
+|  125
+:  internal
+:  sbx itself failed.
+|  126
+:  cannot-run
+:  The command cannot be run. If the profile hides it, the message names the
+   path to allow; sbx never runs another program of the same name instead.
+|  127
+:  not-found
+:  The command was not found.
+
+A command can exit with these too. To gate a script on the host alone, use
+*explain*:
+
+```
+sbx explain -q p.json --require process-boundary || exit
+sbx run -q -p p.json -- make
+```
+
+# SIGNALS, TERMINALS AND PIPES
+
+The command runs in a session of its own, and sbx passes signals on. Those from
+the terminal, and INT, QUIT, CONT and the stops, go to the command's foreground
+process group. All others go to the command alone. When the command stops, so
+does sbx. If the command dies of an INT that sbx received, sbx dies of it too, so
+that a calling shell ends its loop. When the command ends, or sbx is killed, all
+its descendants are killed.
+
+Streams that are a terminal become a private pseudo-terminal, whose modes and
+size sbx mirrors. If no stream is a terminal, the command has no _/dev/tty_.
+Typing goes to the command when it reads, or after a quarter of a second; so a
+longer command can swallow a line that was typed ahead for the shell.
+
+Pipes are relayed too, because an inherited pipe could be reopened in the other
+direction. Input that the command does not read stays in the caller's pipe. Do
+not let two processes read one input pipe at the same moment: unlike without sbx,
+both may get the same bytes.
+
+A descriptor gives the access that it was opened with. sbx refuses a directory as
+a descriptor. On rung 1 it also refuses output redirected straight into a hidden
+file.
+
+# ENVIRONMENT
+
+*HOME*, *XDG_CONFIG_HOME*
+	The real home, and the place of named profiles.
+
+*TMPDIR*
+	Where rung 2 makes a run's private directory, under _sbx-UID_. Keep it short:
+	a Unix socket's path holds 107 bytes.
+
+*NO_COLOR*, *COLUMNS*
+	No colour, and the width of the report when it does not go to a terminal.
+
+Inside, *SBX_BACKEND* names the backend.
+
+# SEE ALSO
+
+*sbx-profile*(5), *sbx-guarantees*(7)
