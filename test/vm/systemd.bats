@@ -1,0 +1,24 @@
+#!/usr/bin/env bats
+# A login session under systemd, with a user manager.
+
+load ../common
+
+@test "the session's own cgroup is closed, and the user manager grants a scope with limits" {
+    local group
+    group=$(cut -d: -f3 /proc/self/cgroup)
+    contains "$group" /session-
+    [[ ! -w /sys/fs/cgroup$group ]]
+    # shellcheck disable=SC2016 # the inner shell expands it
+    run -0 systemd-run -q --user --scope -p TasksMax=7 \
+        sh -c 'cat "/sys/fs/cgroup$(cut -d: -f3 /proc/self/cgroup)/pids.max"'
+    equal "$output" 7
+}
+
+@test "the command cannot have the user manager run something outside" {
+    local script="XDG_RUNTIME_DIR=$XDG_RUNTIME_DIR systemd-run -q --user --wait touch $OUTSIDE/made"
+    profile '{"host": {"read": "allow"}}'
+    denied -p "$PROFILE" -- "$script"
+    [[ ! -e $OUTSIDE/made ]]
+    sh -c "$script"
+    [[ -e $OUTSIDE/made ]]
+}
