@@ -51,7 +51,7 @@ int verb_run(const struct options *options)
     struct request request;
     struct command command;
     struct executor executor = {0};
-    struct outcome outcome;
+    struct outcome outcome = {0};
     struct error error;
 
     const bool ran =
@@ -61,6 +61,8 @@ int verb_run(const struct options *options)
         launch(&executor, options, &outcome, &error);
     executor_release(&executor);
 
+    if (outcome.denials && options->verbosity != VERBOSITY_QUIET)
+        table_print_denials(stderr, outcome.denials);
     if (!ran)
         return failure_exit(&error);
     if (outcome.kind == OUTCOME_EXITED)

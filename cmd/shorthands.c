@@ -20,11 +20,19 @@ bool shorthand_write(struct profile *profile, struct entry value, struct error *
     return true;
 }
 
-bool shorthand_hide(struct profile *profile, struct entry value, struct error *error)
-{
-    LIST_ADD(&profile->hide, value);
-    return true;
-}
+#define APPENDS_TO(function, list)                                                  \
+    bool function(struct profile *profile, struct entry value, struct error *error) \
+    {                                                                               \
+        LIST_ADD(&profile->list, value);                                            \
+        return true;                                                                \
+    }
+
+APPENDS_TO(shorthand_hide, hide)
+APPENDS_TO(shorthand_target, network.targets)
+APPENDS_TO(shorthand_port, network.ports)
+APPENDS_TO(shorthand_address, network.addresses)
+APPENDS_TO(shorthand_loopback, network.loopback)
+APPENDS_TO(shorthand_listen, network.listen)
 
 bool shorthand_env(struct profile *profile, struct entry value, struct error *error)
 {

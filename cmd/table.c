@@ -111,3 +111,16 @@ void table_print_summary(FILE *stream, const struct executor *executor)
         if (row->status != STATUS_ENFORCED && row->status != STATUS_VACUOUS)
             print_row(&layout, row, GAP);
 }
+
+/* Not wrapped, so that a flag can be copied whole. */
+void table_print_denials(FILE *stream, const struct denials *denials)
+{
+    const char *name = text_paint(stream, COLOUR_YELLOW, "sbx:");
+
+    for (size_t i = 0; i < denials->count; i++)
+        fprintf(stream, "%s %s: %s\n", name, text_escape(denials->items[i].what),
+                text_escape(denials->items[i].why));
+    if (denials->incomplete)
+        fprintf(stream, "%s and more; only the first %d are listed\n", name, MOST_DENIALS);
+    fflush(stream);
+}

@@ -138,3 +138,17 @@ void environment_report(struct report *report, char *const *environment)
     strings_sort_unique(&names);
     report_claim(report, GUARANTEE_ENV, "the command gets only %s", names_join(&names, 24));
 }
+
+char **environment_add_resolver_option(char **environment, const char *option)
+{
+    static const char name[] = "RES_OPTIONS";
+    const char *others = variable_find(environment, name);
+    LIST(char *) pairs = {0};
+
+    for (; *environment; environment++)
+        if (!starts_with(*environment, format("%s=", name)))
+            LIST_ADD(&pairs, *environment);
+    LIST_ADD(&pairs, format("%s=%s%s%s", name, others ? others : "", others ? " " : "", option));
+    LIST_ADD(&pairs, NULL);
+    return pairs.items;
+}

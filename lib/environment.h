@@ -11,6 +11,9 @@ bool environment_declare(struct policy *policy, struct error *error);
 char **environment_finish(const struct policy *policy, const char *backend, const char *home,
                           const char *temporary);
 
+/* Adds a resolver option to the final array, whatever the profile sets. */
+char **environment_add_resolver_option(char **environment, const char *option);
+
 /* The profile's "set" with one value for each name, sorted. */
 variable_list environment_settings(const struct profile *profile);
 

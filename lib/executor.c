@@ -15,6 +15,8 @@ static unsigned asked_of(const struct policy *policy)
 
     if (asked & BIT(GUARANTEE_NETWORK))
         asked |= BIT(GUARANTEE_ADDRESS);
+    if (policy->network.targets.count || policy->network.access == ACCESS_GATED)
+        asked |= BIT(GUARANTEE_TARGET);
     if (policy->profile->isolation == ISOLATION_SANDBOXED)
         asked |= BIT(GUARANTEE_PROCESS);
     return asked;

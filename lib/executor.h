@@ -2,14 +2,16 @@
 #pragma once
 
 #include "lib/command.h"
+#include "lib/denials.h"
 #include "lib/report.h"
 
 struct executor;
 
 struct outcome {
     enum { OUTCOME_NOT_RUNNABLE, OUTCOME_EXITED, OUTCOME_SIGNALED } kind;
-    int code;         /* errno, exit status or signal */
-    bool interrupted; /* sbx itself got SIGINT */
+    int code;                      /* errno, exit status or signal */
+    bool interrupted;              /* sbx itself got SIGINT */
+    const struct denials *denials; /* NULL if none are kept */
 };
 
 /* All that a platform provides. */

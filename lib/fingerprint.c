@@ -2,6 +2,7 @@
 #include <sha2.h>
 #include <string.h>
 
+#include "lib/destinations.h"
 #include "lib/environment.h"
 
 static void feed(SHA2_CTX *hash, const char *text)
@@ -61,12 +62,12 @@ const char *policy_fingerprint(const struct policy *policy)
     feed(&hash, policy->workspace);
     feed_set(&hash, "rules", describe_rules(policy));
     feed_set(&hash, "hide", patterns);
+    feed_set(&hash, "network", destinations_describe(&policy->network));
     feed_set(&hash, "env", describe_environment(profile));
     feed(&hash,
-         format("git %d network %d command %d home %d syscalls %u require %u level %d "
+         format("git %d command %d home %d syscalls %u require %u level %d "
                 "isolation %d",
-                profile->git, profile->network ? profile->network : ACCESS_DENY,
-                profile->command ? profile->command : ACCESS_ALLOW, profile->home,
+                profile->git, profile->command ? profile->command : ACCESS_ALLOW, profile->home,
                 profile->syscalls, policy->required, profile->min_level, profile->isolation));
     return format("sha256:%s", SHA256End(&hash, digest));
 }

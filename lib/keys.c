@@ -321,32 +321,48 @@ static bool merge_paths(const struct value *value, const struct key *key, void *
     return each_item(value, add_path, field);
 }
 
-static bool merge_network_access(const struct value *value, const struct key *key, void *field)
+static bool add_port(const struct value *item, void *field)
 {
-    struct profile *profile = field;
-    int access;
-
-    if (!parse_name(value, &access_names, &access))
+    if (!expect(item, JSON_INTEGER))
         return false;
-    profile->network = (enum access)access;
-    return access != ACCESS_GATED || REJECT(value, "a gated network is not supported yet");
+    LIST_ADD((entry_list *)field,
+             (struct entry){.text = format("%" JSON_INTEGER_FORMAT, json_integer_value(item->json)),
+                            .origin = origin(item)});
+    return true;
+}
+
+static bool merge_ports(const struct value *value, const struct key *key, void *field)
+{
+    if (is_empty_list(value))
+        ((entry_list *)field)->count = 0;
+    return each_item(value, add_port, field);
+}
+
+static bool merge_text_or_null(const struct value *value, const struct key *key, void *field)
+{
+    *(struct entry *)field = (struct entry){0};
+    return json_is_null(value->json) || merge_text(value, key, field);
 }
 
 static bool merge_network(const struct value *value, const struct key *key, void *field)
 {
+    struct network_keys *network = field;
+
     return json_is_object(value->json) ? merge_object(value, key, field)
-                                       : merge_network_access(value, key, field);
+                                       : parse_name(value, &access_names, (int *)&network->access);
 }
 
+#define IN_NETWORK(field) offsetof(struct network_keys, field)
+
 static const struct key network_keys[] = {
-    {"access", merge_network_access, 0, NULL},
-    {"ports", merge_unsupported, 0, NULL},
-    {"targets", merge_unsupported, 0, NULL},
-    {"addresses", merge_unsupported, 0, NULL},
-    {"private", merge_unsupported, 0, NULL},
-    {"loopback", merge_unsupported, 0, NULL},
-    {"listen", merge_unsupported, 0, NULL},
-    {"proxy", merge_unsupported, 0, NULL},
+    {"access", merge_enum, IN_NETWORK(access), &access_names},
+    {"ports", merge_ports, IN_NETWORK(ports), NULL},
+    {"targets", merge_allow_list, IN_NETWORK(targets), NULL},
+    {"addresses", merge_allow_list, IN_NETWORK(addresses), NULL},
+    {"private", merge_flag, IN_NETWORK(private_ranges), NULL},
+    {"loopback", merge_ports, IN_NETWORK(loopback), NULL},
+    {"listen", merge_ports, IN_NETWORK(listen), NULL},
+    {"proxy", merge_text_or_null, IN_NETWORK(proxy), NULL},
     {0},
 };
 
@@ -373,7 +389,7 @@ static const struct key profile_keys[] = {
     {"git", merge_enum, IN_PROFILE(git), &git_names},
     {"sockets", merge_allow_list, IN_PROFILE(sockets), NULL},
     {"devices", merge_allow_list, IN_PROFILE(devices), NULL},
-    {"network", merge_network, 0, network_keys},
+    {"network", merge_network, IN_PROFILE(network), network_keys},
     {"command", merge_enum, IN_PROFILE(command), &access_names},
     {"home", merge_enum, IN_PROFILE(home), &home_names},
     {"env", merge_object, 0, env_keys},

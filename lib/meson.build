@@ -1,7 +1,10 @@
 core_sources = files(
+  'address.c',
   'caller.c',
   'claims.c',
   'command.c',
+  'denials.c',
+  'destinations.c',
   'document.c',
   'environment.c',
   'error.c',
@@ -14,6 +17,7 @@ core_sources = files(
   'keys.c',
   'memory.c',
   'names.c',
+  'network.c',
   'path.c',
   'policy.c',
   'profile.c',

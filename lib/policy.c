@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/claims.h"
+#include "lib/destinations.h"
 #include "lib/environment.h"
 #include "lib/git.h"
 #include "lib/hide.h"
@@ -39,9 +40,15 @@ static unsigned restricted_axes(const struct policy *policy)
     LIST_EACH(rule, &rules)
         axes |= (rule_reads(rule) ? 0 : BIT(GUARANTEE_READ)) |
                 (rule_writes(rule) ? 0 : BIT(GUARANTEE_WRITE));
-    if (profile->network != ACCESS_ALLOW)
+    if (policy->network.access != ACCESS_ALLOW)
         axes |= BIT(GUARANTEE_NETWORK);
     return axes;
+}
+
+static unsigned required_by_network(const struct network *network)
+{
+    return (network->addresses.count || network->loopback.count ? BIT(GUARANTEE_ADDRESS) : 0) |
+           (network->targets.count && !network->ports.count ? BIT(GUARANTEE_TARGET) : 0);
 }
 
 static void lock_named_profiles(struct policy *policy, const char *profiles)
@@ -68,6 +75,15 @@ static void lock_profiles(struct policy *policy)
     LIST_EACH(file, &policy->profile->files)
         if (path_resolve(*file).at.node == NODE_FILE)
             claims_lock(&policy->claims, *file, "sbx protects the profiles in use");
+    LIST_EACH(file, &policy->profile->secret_files) {
+        const struct resolution found = path_resolve(*file);
+        if (found.at.node == NODE_FILE)
+            claims_add(&policy->claims,
+                       (struct claim){.read = ACCESS_DENY,
+                                      .source = SOURCE_HIDE,
+                                      .origin = "sbx hides a profile that holds credentials"},
+                       &found);
+    }
     if (caller->profiles)
         lock_named_profiles(policy, caller->profiles);
     if (usual && (!caller->profiles || strcmp(usual, caller->profiles) != 0))
@@ -82,7 +98,8 @@ static bool declare(struct policy *policy, struct error *error)
             home.error && home.at.node != NODE_ABSENT ? policy->caller->home : home.at.path;
         policy->links = home.links;
     }
-    if (!claims_declare(policy, error))
+    if (!destinations_resolve(&policy->profile->network, &policy->network, error) ||
+        !claims_declare(policy, error))
         return false;
     close_workspace(policy);
     return git_declare(policy, error) && claims_check_links(&policy->claims, error);
@@ -108,7 +125,8 @@ bool policy_resolve(struct policy *policy, const struct profile *profile,
         return false;
 
     policy->restricted = restricted_axes(policy);
-    policy->required = policy->restricted | profile->require;
+    policy->required =
+        policy->restricted | profile->require | required_by_network(&policy->network);
     if (profile->isolation == ISOLATION_SANDBOXED)
         lock_profiles(policy);
     return claims_check_detours(policy, error);

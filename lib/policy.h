@@ -1,6 +1,7 @@
 /* A profile resolved against this host. Immutable, and the same for every backend. */
 #pragma once
 
+#include "lib/network.h"
 #include "lib/profile.h"
 
 struct policy {
@@ -17,6 +18,7 @@ struct policy {
     string_list uncreated; /* `create` paths that a dry run left absent */
     const char *git_note;  /* what "git" found */
     string_list environment;
+    struct network network;
 
     unsigned restricted; /* guarantees whose axis the profile does not leave open */
     unsigned required;

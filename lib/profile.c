@@ -143,6 +143,10 @@ static bool load(const struct loader *loader, const struct entry *name, const st
     LIST_EACH(base, &extends)
         ok = ok && load(loader, base, &origin);
     ok = ok && keys_merge(&origin.layer, document, profile, loader->error);
+    const char *proxy =
+        json_string_value(json_object_get(json_object_get(document, "network"), "proxy"));
+    if (origin.path && proxy && strchr(proxy, '@'))
+        LIST_ADD(&profile->secret_files, origin.path);
     json_decref(document);
     return ok;
 }
@@ -185,7 +189,7 @@ static const char *unconfined_obstacle(const struct profile *profile)
         return "\"workspace\" must allow read and write";
     if (!allows_all(&profile->host))
         return "\"host\" must allow read and write";
-    if (profile->network != ACCESS_ALLOW)
+    if (profile->network.access != ACCESS_ALLOW)
         return "\"network\" must be \"allow\"";
     if (profile->git != GIT_ORDINARY)
         return "nothing would enforce \"git\"";

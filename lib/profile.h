@@ -39,13 +39,21 @@ struct variable {
 
 typedef LIST(struct variable) variable_list;
 
+struct network_keys {
+    enum access access;
+    bool private_ranges;
+    entry_list ports, targets, addresses, loopback, listen;
+    struct entry proxy;
+};
+
 struct profile {
     struct path_entry workspace, host;
     LIST(struct path_entry) paths;
     entry_list hide, sockets, devices, keep;
     variable_list set;
+    struct network_keys network;
     enum git_access git;
-    enum access network, command;
+    enum access command;
     enum home_kind home;
     unsigned syscalls; /* bits of enum syscall_group */
     unsigned require;  /* bits of enum guarantee */
@@ -53,8 +61,9 @@ struct profile {
     enum isolation isolation;
     bool acknowledged, acknowledgement_inherited;
 
-    string_list names; /* as they were asked for, for messages */
-    string_list files; /* every file that was read */
+    string_list names;        /* as they were asked for, for messages */
+    string_list files;        /* every file that was read */
+    string_list secret_files; /* those that hold a proxy's credentials */
     string_list merged;
 };
 

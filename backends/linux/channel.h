@@ -26,9 +26,10 @@ enum message_kind {
     MESSAGE_SIGNAL,       /* value: for the command alone */
     MESSAGE_SIGNAL_GROUP, /* value: for the foreground process group */
     /* Outwards. */
-    MESSAGE_PIPE,         /* value: the descriptor that it replaces; with the other end */
-    MESSAGE_READY,        /* value: enum mechanism bits; with the pty's master */
-    MESSAGE_FAILED,       /* value: enum error_code; text: why */
+    MESSAGE_PIPE,   /* value: the descriptor that it replaces; with the other end */
+    MESSAGE_SOCKET, /* value: enum egress_socket; with it. On the factory, both ways: a family */
+    MESSAGE_READY,  /* value: enum mechanism bits; with the pty's master */
+    MESSAGE_FAILED, /* value: enum error_code; text: why */
     MESSAGE_NOT_RUNNABLE, /* value: errno */
     MESSAGE_STOPPED,      /* value: the signal */
     MESSAGE_CONTINUED,

@@ -10,6 +10,7 @@
 enum {
     ABI_REFER = 2,
     ABI_TRUNCATE = 3,
+    ABI_TCP_PORTS = 4,
     ABI_DEVICE_IOCTL = 5,
     ABI_SCOPES = 6,
     ABI_UNIX_PATHS = 9,
@@ -36,6 +37,12 @@ enum { SCOPE_ABSTRACT_SOCKETS = 1 << 0, SCOPE_SIGNALS = 1 << 1 };
 
 struct ruleset_attributes {
     uint64_t files, network, scopes;
+};
+
+enum { RIGHT_CONNECT_TCP = 1 << 1, RULE_PORT = 2 };
+
+struct port_rule {
+    uint64_t rights, port;
 };
 
 /* Numbered alike on every architecture that the Linux backends are built for. */

@@ -5,6 +5,7 @@ backend_sources += files(
   'broker/lookup.c',
   'broker/metadata.c',
   'broker/open.c',
+  'broker/ports.c',
   'broker/processes.c',
   'broker/ptys.c',
   'broker/request.c',
@@ -12,6 +13,23 @@ backend_sources += files(
   'broker/target.c',
   'broker/watches.c',
   'channel.c',
+  'egress/batch.c',
+  'egress/connection.c',
+  'egress/dial.c',
+  'egress/dns.c',
+  'egress/egress.c',
+  'egress/hosts.c',
+  'egress/loop.c',
+  'egress/nftnl.c',
+  'egress/refusals.c',
+  'egress/relay.c',
+  'egress/routes.c',
+  'egress/ruleset.c',
+  'egress/sockets.c',
+  'egress/stream.c',
+  'egress/wire_dns.c',
+  'egress/wire_hello.c',
+  'egress/wire_proxy.c',
   'filter/program.c',
   'inside/child.c',
   'inside/filter.c',
@@ -24,12 +42,12 @@ backend_sources += files(
   'inside/scratch.c',
   'inside/stage2.c',
   'inside/streams.c',
-  'inside/thread.c',
   'inside/view.c',
   'linux.c',
   'outside/account.c',
   'outside/baseline.c',
   'outside/describe.c',
+  'outside/describe_network.c',
   'outside/descriptors.c',
   'outside/duties.c',
   'outside/opt_ins.c',
@@ -43,7 +61,11 @@ backend_sources += files(
   'outside/terminal.c',
   'plan.c',
   'rights.c',
+  'thread.c',
 )
 
 libseccomp = dependency('libseccomp', version: '>= 2.5', static: link_statically)
-backend_dependencies += [libseccomp, dependency('threads')]
+libnl = dependency('libnl-3.0', static: link_statically, include_type: 'system')
+# Only its headers: egress/nftnl.c loads the library when a profile needs it.
+libnftnl = dependency('libnftnl', version: '>= 1.2').partial_dependency(compile_args: true)
+backend_dependencies += [libseccomp, libnl, libnftnl, dependency('threads')]

@@ -72,6 +72,8 @@ static void transfer(struct archive *archive, struct plan *plan)
         file->path = string(archive, file->path);
         file->text = string(archive, file->text);
     }
+    ITEMS(archive, &plan->connect_ports);
+    ITEMS(archive, &plan->listen_ports);
     ITEMS(archive, &plan->descriptors);
     LIST_EACH(descriptor, &plan->descriptors)
         descriptor->at.path = string(archive, descriptor->at.path);

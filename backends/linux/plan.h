@@ -20,14 +20,16 @@ enum duty {
     DUTY_WATCHES = 1 << 5,
     DUTY_LIMITS = 1 << 6,
     DUTY_SETGID = 1 << 7,
+    DUTY_LISTEN = 1 << 8,
     /* Without a broker, this one goes unenforced. */
-    DUTY_SIGNALS = 1 << 8,
+    DUTY_SIGNALS = 1 << 9,
     /* These serve what the kernel's rules are too narrow for: without a broker, they decide. */
-    DUTY_CREATE = 1 << 9,
-    DUTY_MODIFY = 1 << 10,
-    DUTY_READ = 1 << 11,
-    DUTY_SERVE_CONNECT = 1 << 12,
-    DUTY_DEVICES = 1 << 13, /* /dev/shm and ptys, which rung 2 shares with the host */
+    DUTY_CREATE = 1 << 10,
+    DUTY_MODIFY = 1 << 11,
+    DUTY_READ = 1 << 12,
+    DUTY_SERVE_CONNECT = 1 << 13,
+    DUTY_DEVICES = 1 << 14, /* /dev/shm and ptys, which rung 2 shares with the host */
+    DUTY_PUBLISH = 1 << 15,
 };
 
 enum inheritance {
@@ -57,10 +59,12 @@ struct substitute {
 
 struct plan {
     enum rung rung;
-    int abi; /* Landlock's */
-    bool network;
-    unsigned syscalls; /* bits of enum syscall_group */
-    unsigned duties;   /* bits of enum duty */
+    int abi;                               /* Landlock's */
+    bool network;                          /* the host's, unfiltered */
+    bool filtered;                         /* some of it is listed */
+    port_list connect_ports, listen_ports; /* rung 2 */
+    unsigned syscalls;                     /* bits of enum syscall_group */
+    unsigned duties;                       /* bits of enum duty */
 
     rule_list rules;
     link_list links; /* symlinks to make in the run's own directories */
@@ -83,3 +87,9 @@ bool plan_unpack(int fd, struct plan *plan);
 
 /* The first descriptor of this kind, or NULL. */
 const struct inherited *plan_inherits(const struct plan *plan, enum inheritance kind);
+
+/* Whether the command has TCP sockets in the host's network, held to some ports. */
+static inline bool plan_shares_ports(const struct plan *plan)
+{
+    return plan->connect_ports.count || plan->listen_ports.count;
+}

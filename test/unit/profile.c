@@ -14,7 +14,7 @@ static void scalars_override_and_objects_merge_by_key(void **state)
                "'network': {'access': 'DENY'}, 'workspace': {'write': 'deny'}");
 
     assert_int_equal(profile->git, GIT_COMMIT);
-    assert_int_equal(profile->network, ACCESS_DENY);
+    assert_int_equal(profile->network.access, ACCESS_DENY);
     assert_string_equal(profile->workspace.path.text, "a");
     assert_int_equal(profile->workspace.read, ACCESS_ALLOW);
     assert_int_equal(profile->workspace.write, ACCESS_DENY);
@@ -61,7 +61,7 @@ static void a_shared_base_does_not_undo_a_profile_built_on_it(void **state)
     make_profile("base.json", "{'network': 'allow'}");
     make_profile("left.json", "{'extends': ['base.json'], 'network': 'deny'}");
     make_profile("right.json", "{'extends': ['./base.json']}");
-    assert_int_equal(profile_of("{'extends': ['left.json', 'right.json']}")->network, ACCESS_DENY);
+    assert_int_equal(profile_of("{'extends': ['left.json', 'right.json']}")->network.access, ACCESS_DENY);
 }
 
 static void extends_is_relative_to_its_file(void **state)

@@ -3,8 +3,8 @@
 #include <poll.h>
 
 #include "backends/linux/broker/target.h"
-#include "backends/linux/inside/thread.h"
 #include "backends/linux/rights.h"
+#include "backends/linux/thread.h"
 
 static struct answer dispatch(struct broker *broker, const struct seccomp_notif *notification)
 {

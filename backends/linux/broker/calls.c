@@ -68,7 +68,8 @@ const struct call calls[] = {
     CALL(DUTY_MODIFY | DUTY_DEVICES, unlinkat, handle_unlink, .first = {1, 2}, .flags = 3),
     CALL(DUTY_MODIFY, rmdir, handle_unlink, .first = {0, 1}, .implied = AT_REMOVEDIR),
 
-    CALL(DUTY_CREATE, bind, handle_bind, .rest = 1),
+    CALL(DUTY_CREATE | DUTY_PUBLISH, bind, handle_bind, .rest = 1),
+    CALL(DUTY_LISTEN, listen, handle_listen, .rest = 1),
     CALL(DUTY_GUARD_CONNECT | DUTY_SERVE_CONNECT, connect, handle_connect, .rest = 1),
 
     CALL(DUTY_TRUNCATE | DUTY_MODIFY, truncate, handle_truncate, .first = {0, 1}, .rest = 2),

@@ -28,7 +28,7 @@
 
 enum {
     DUTIES_THAT_GUARD = DUTY_METADATA | DUTY_TRUNCATE | DUTY_ODD_OPENS | DUTY_GUARD_CONNECT |
-                        DUTY_PROCESSES | DUTY_WATCHES | DUTY_LIMITS | DUTY_SETGID,
+                        DUTY_PROCESSES | DUTY_WATCHES | DUTY_LIMITS | DUTY_SETGID | DUTY_LISTEN,
 };
 
 struct request;
@@ -56,6 +56,7 @@ extern const size_t call_count;
 const struct call *calls_find(unsigned duties, const struct seccomp_data *data);
 
 handler handle_open, handle_mkdir, handle_mknod, handle_symlink, handle_link, handle_rename,
-    handle_unlink, handle_bind, handle_connect, handle_chmod, handle_chown, handle_utime,
-    handle_utimes, handle_utimensat, handle_setxattr, handle_removexattr, handle_truncate,
-    handle_unlock_pty, handle_process, handle_signal, handle_setpgid, handle_watch, handle_priority;
+    handle_unlink, handle_bind, handle_connect, handle_listen, handle_chmod, handle_chown,
+    handle_utime, handle_utimes, handle_utimensat, handle_setxattr, handle_removexattr,
+    handle_truncate, handle_unlock_pty, handle_process, handle_signal, handle_setpgid, handle_watch,
+    handle_priority;

@@ -7,7 +7,7 @@
 #include <time.h>
 
 #include "backends/linux/broker/target.h"
-#include "backends/linux/inside/thread.h"
+#include "backends/linux/thread.h"
 
 enum {
     TICK_SIGNAL = SIGURG,

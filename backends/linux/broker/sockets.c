@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backends/linux/broker/lookup.h"
+#include "backends/linux/broker/ports.h"
 #include "backends/linux/broker/target.h"
 #include "backends/linux/rights.h"
 
@@ -53,9 +54,13 @@ struct answer handle_bind(const struct request *request)
     struct name name;
     SLOT(slot);
 
-    if (!read_address(request, &binding) || binding.size > sizeof binding.address.local ||
-        !read_name(&binding, &name) || !slot_find(request, &name, &slot) ||
-        !slot_is_free(request, &slot, false) || !floor_lacks(request, &slot.directory, RIGHT_MAKE))
+    if (!read_address(request, &binding))
+        return DECLINE;
+    if (!is_local(&binding))
+        return ports_bind(request, &binding);
+    if (binding.size > sizeof binding.address.local || !read_name(&binding, &name) ||
+        !slot_find(request, &name, &slot) || !slot_is_free(request, &slot, false) ||
+        !floor_lacks(request, &slot.directory, RIGHT_MAKE))
         return DECLINE;
     const int socket CLOSING = target_descriptor(request, (int)extra(request, 0));
     /* There is no bindat(), so the socket knows itself by its last name alone. */
@@ -134,6 +139,8 @@ static struct answer guard_connect(const struct request *request)
 
     if (!read_address(request, &connection))
         return refuse(errno);
+    if (!ports_allow_connect(&stage->plan, &connection))
+        return refuse(EACCES);
     if (read_name(&connection, &name)) {
         if (!object_find(request, &name, true, &server))
             return refuse(errno);

@@ -8,6 +8,8 @@
 #include <linux/msdos_fs.h>
 #include <linux/netlink.h>
 #include <linux/sockios.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -23,6 +25,7 @@ enum when {
     NO_IO_URING,
     NO_PERF,
     NO_INET,
+    ONLY_TCP,
     NO_FAST_OPEN,
     NO_UNIX_DATAGRAMS,
     SHARED_IPC,
@@ -55,6 +58,12 @@ struct refusal {
         REFUSE(ALWAYS, EPERM, openat, HAS(2, O_TMPFILE), HAS(3, bit)),                        \
         REFUSE(ALWAYS, EPERM, creat, HAS(1, bit)), REFUSE(ALWAYS, EPERM, mknod, HAS(1, bit)), \
         REFUSE(ALWAYS, EPERM, mknodat, HAS(2, bit))
+/* Every type but SOCK_STREAM (1), and the protocols above TCP: SCTP, SMC and MPTCP. */
+#define REFUSE_ALL_BUT_TCP(family)                                  \
+    REFUSE(ONLY_TCP, EACCES, socket, IS(0, family), HAS(1, 2)),     \
+        REFUSE(ONLY_TCP, EACCES, socket, IS(0, family), HAS(1, 4)), \
+        REFUSE(ONLY_TCP, EACCES, socket, IS(0, family), HAS(1, 8)), \
+        REFUSE(ONLY_TCP, EPROTONOSUPPORT, socket, IS(0, family), ABOVE(2, IPPROTO_TCP))
 #define REFUSE_UNIX(name, type) \
     REFUSE(NO_UNIX_DATAGRAMS, EACCES, name, IS(0, AF_UNIX), MASKED(1, 0xf, type))
 
@@ -110,6 +119,10 @@ static const struct refusal refusals[] = {
     REFUSE(ALWAYS, EAFNOSUPPORT, socketpair, IS_NOT(0, AF_UNIX)),
     REFUSE(NO_INET, EACCES, socket, IS(0, AF_INET)),
     REFUSE(NO_INET, EACCES, socket, IS(0, AF_INET6)),
+    REFUSE_ALL_BUT_TCP(AF_INET),
+    REFUSE_ALL_BUT_TCP(AF_INET6),
+    /* This would turn a TCP socket into one that Landlock's port rules do not cover. */
+    REFUSE(ONLY_TCP, ENOENT, setsockopt, INT_IS(1, IPPROTO_TCP), INT_IS(2, TCP_ULP)),
     /* These name their peer in each send, which no broker sees. */
     REFUSE_UNIX(socket, SOCK_DGRAM),
     REFUSE_UNIX(socket, SOCK_RAW),
@@ -169,8 +182,9 @@ static unsigned circumstances(const struct plan *plan, bool brokered)
         [NO_USER_NAMESPACES] = !(plan->syscalls & BIT(SYSCALLS_USER_NAMESPACES)),
         [NO_IO_URING] = !(plan->syscalls & BIT(SYSCALLS_IO_URING)),
         [NO_PERF] = !(plan->syscalls & BIT(SYSCALLS_PERF)),
-        [NO_INET] = shared && !plan->network,
-        [NO_FAST_OPEN] = plan_inherits(plan, INHERIT_TCP),
+        [NO_INET] = shared && !plan->network && !plan_shares_ports(plan),
+        [ONLY_TCP] = plan_shares_ports(plan),
+        [NO_FAST_OPEN] = plan_shares_ports(plan) || plan_inherits(plan, INHERIT_TCP),
         [NO_UNIX_DATAGRAMS] = plan->abi < ABI_UNIX_PATHS,
         [SHARED_IPC] = shared,
         [EXPOSED_METADATA] = plan->duties & DUTY_METADATA,

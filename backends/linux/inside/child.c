@@ -7,9 +7,9 @@
 #include "backends/linux/broker/broker.h"
 #include "backends/linux/inside/guard.h"
 
-/* The child runs on the keeper's memory, descriptors and root until the exec, while the keeper
+/* The child runs on the keeper's memory and descriptors until the exec, while the keeper
  * waits. */
-enum { BORROW = CLONE_VM | CLONE_VFORK | CLONE_FILES | CLONE_FS | SIGCHLD };
+enum { BORROW = CLONE_VM | CLONE_VFORK | CLONE_FILES | SIGCHLD };
 
 struct child {
     struct stage *stage;
@@ -23,6 +23,15 @@ static int lead_group(void *unused)
     return setpgid(0, 0);
 }
 
+/* Rung 1. The child shares the keeper's root until now: a copy made earlier might be the host's. */
+static bool join_view(struct stage *stage, struct error *error)
+{
+    return guard_await(stage, GUARD_ENTERED, error) && landlock_build(stage, error) &&
+           guard_await(stage, GUARD_SEALED, error) &&
+           (unshare(CLONE_FS) == 0 ||
+            FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot give the command a root of its own"));
+}
+
 static bool confine(struct stage *stage, pid_t group, struct error *error)
 {
     if (setpgid(0, group) < 0 ||
@@ -32,13 +41,8 @@ static bool confine(struct stage *stage, pid_t group, struct error *error)
     if (!filter_install(stage, error))
         return false;
     broker_attach(stage);
-    if (stage->guard && !(guard_await(stage, GUARD_ENTERED, error) &&
-                          landlock_build(stage, error) && guard_await(stage, GUARD_SEALED, error)))
+    if (stage->guard && !join_view(stage, error))
         return false;
-    /* Only now: a root of its own, copied any earlier, might be the host's. */
-    if (unshare(CLONE_FS) < 0)
-        return FAIL_ERRNO(error, ERROR_NO_BACKEND,
-                          "cannot give the command its own working directory");
     return landlock_enter_inner(stage, error);
 }
 
@@ -88,7 +92,8 @@ bool child_start(struct stage *stage, struct error *error)
     if (stack != MAP_FAILED && !stage->plan.leads_group)
         child.group = clone(lead_group, stack + STACK_BYTES, BORROW, NULL);
     if (stack == MAP_FAILED || child.group < 0 ||
-        (stage->command = clone(run, stack + STACK_BYTES, BORROW, &child)) < 0)
+        (stage->command =
+             clone(run, stack + STACK_BYTES, BORROW | (stage->guard ? CLONE_FS : 0), &child)) < 0)
         return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot start the command's process");
     return child.ok;
 }

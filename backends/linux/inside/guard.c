@@ -8,9 +8,9 @@
 #include <sys/vfs.h>
 
 #include "backends/linux/inside/mounts.h"
-#include "backends/linux/inside/thread.h"
 #include "backends/linux/inside/view.h"
 #include "backends/linux/rights.h"
+#include "backends/linux/thread.h"
 
 enum { SPARE_DESCRIPTORS = 256, POLL_NANOSECONDS = 100 * 1000 * 1000 };
 

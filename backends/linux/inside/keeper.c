@@ -8,6 +8,7 @@
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 
+#include "backends/linux/inside/network.h"
 #include "backends/linux/inside/streams.h"
 
 bool keeper_adopt_orphans(struct stage *stage, struct error *error)
@@ -52,12 +53,15 @@ static bool reap(const struct stage *stage, int signals, int *status)
 
 static enum message_kind serve(const struct stage *stage, int signals, int *status)
 {
-    struct pollfd events[] = {{signals, POLLIN, 0}, {stage->channel, POLLIN, 0}};
+    struct pollfd events[] = {
+        {signals, POLLIN, 0}, {stage->channel, POLLIN, 0}, {stage->factory, POLLIN, 0}};
     struct message message;
 
     while (poll(events, COUNT(events), -1) >= 0 || errno == EINTR) {
         if (events[0].revents && reap(stage, signals, status))
             return MESSAGE_ENDED;
+        if (events[2].revents && !network_make_socket(stage))
+            events[2].fd = -1;
         if (!events[1].revents)
             continue;
         if (channel_receive(stage->channel, &message) == MESSAGE_CLOSED)

@@ -12,13 +12,22 @@
 
 enum { PATH_ONLY = O_PATH | O_NOFOLLOW | O_CLOEXEC };
 
-static int create_ruleset(int abi)
+static int create_ruleset(const struct plan *plan)
 {
+    const bool ports = plan_shares_ports(plan) && plan->abi >= ABI_TCP_PORTS;
     const struct ruleset_attributes attributes = {
-        .files = rights_handled(abi),
-        .scopes = abi >= ABI_SCOPES ? SCOPE_ABSTRACT_SOCKETS | SCOPE_SIGNALS : 0,
+        .files = rights_handled(plan->abi),
+        .network = ports ? RIGHT_CONNECT_TCP : 0,
+        .scopes = plan->abi >= ABI_SCOPES ? SCOPE_ABSTRACT_SOCKETS | SCOPE_SIGNALS : 0,
     };
-    return (int)syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0);
+    const int ruleset =
+        (int)syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0);
+
+    LIST_EACH(port, &plan->connect_ports)
+        if (ports && syscall(SYS_landlock_add_rule, ruleset, RULE_PORT,
+                             &(struct port_rule){RIGHT_CONNECT_TCP, *port}, 0) < 0)
+            return -1;
+    return ruleset;
 }
 
 static bool add_rule(const struct stage *stage, int ruleset, int fd, bool directory,
@@ -148,7 +157,7 @@ static bool grant_descriptor(const struct stage *stage, int ruleset,
 
 static bool start_ruleset(const struct stage *stage, int *ruleset, struct error *error)
 {
-    if ((*ruleset = create_ruleset(stage->plan.abi)) < 0)
+    if ((*ruleset = create_ruleset(&stage->plan)) < 0)
         return FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot create a Landlock ruleset");
     LIST_EACH(descriptor, &stage->plan.descriptors)
         if (!grant_descriptor(stage, *ruleset, descriptor))

@@ -31,7 +31,7 @@ struct stage {
     int listener;
     struct broker *broker;
     struct guard *guard; /* rung 1 */
-    int view_root;
+    int view_root, factory;
     int scratch_parent, children; /* rung 2 */
     bool signals_scoped;
 };

@@ -75,6 +75,7 @@ void stage2_main(const char *channel)
 
                                  .pty_slave = -1,
                                  .listener = -1,
+                                 .factory = -1,
                                  .scratch_parent = -1,
                                  .children = -1};
     struct error error;

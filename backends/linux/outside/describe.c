@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backends/linux/channel.h"
+#include "backends/linux/outside/describe_network.h"
 #include "backends/linux/outside/opt_ins.h"
 #include "backends/linux/rights.h"
 #include "lib/environment.h"
@@ -166,15 +167,6 @@ static void describe_isolation(const struct facts *facts)
     else if (has(facts, CONFINED | IN_VIEW))
         report_claim(report, GUARANTEE_PROCESS,
                      "PID and IPC namespaces, a private /proc and a session of its own");
-
-    if (has(facts, CONFINED | INSTALLED_NETWORK)) {
-        report_claim(report, GUARANTEE_NETWORK, "a network namespace with only its own loopback");
-        report_claim(report, GUARANTEE_ADDRESS, "no outside address of any class has a route");
-    } else if (!facts->rung1 && has(facts, CONFINED)) {
-        report_claim(report, GUARANTEE_NETWORK,
-                     "seccomp refuses every network socket, loopback included");
-        report_disclaim(report, GUARANTEE_ADDRESS, "addresses are not told apart; it needs rung 1");
-    }
 }
 
 static const char *replacement_note(const struct facts *facts)
@@ -311,7 +303,8 @@ static void describe_lifetime(const struct facts *facts)
                             "or sbx ends, but they survive if the keeper itself is killed");
 }
 
-void describe(struct executor *executor, const struct plan *plan, unsigned installed)
+void describe(struct executor *executor, const struct plan *plan, unsigned installed,
+              const struct egress *egress)
 {
     const struct facts facts = {&executor->report, executor->policy, plan, installed,
                                 plan->rung == RUNG_1};
@@ -322,6 +315,8 @@ void describe(struct executor *executor, const struct plan *plan, unsigned insta
     environment_report(facts.report, plan->environment);
     describe_files(&facts);
     describe_isolation(&facts);
+    if (has(&facts, CONFINED))
+        describe_network(facts.report, &facts.policy->network, plan, installed, egress);
     describe_baseline(&facts);
     describe_carveouts(&facts);
     describe_overruled(&facts);

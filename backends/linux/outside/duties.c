@@ -48,5 +48,7 @@ unsigned duties_for(const struct plan *plan, struct needs needs)
         duties |= DUTY_DEVICES | DUTY_PROCESSES | DUTY_WATCHES |
                   (plan->abi < ABI_SCOPES ? DUTY_SIGNALS : 0) |
                   (plan->abi < ABI_DEVICE_IOCTL ? DUTY_ODD_OPENS : 0);
+    if (plan_shares_ports(plan))
+        duties |= DUTY_LISTEN | (plan->listen_ports.count ? DUTY_PUBLISH : 0);
     return duties | DUTY_LIMITS | (needs.metadata ? 0 : DUTY_SETGID);
 }

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "backends/linux/egress/egress.h"
+#include "backends/linux/egress/sockets.h"
 #include "backends/linux/outside/account.h"
 #include "backends/linux/outside/baseline.h"
 #include "backends/linux/outside/descriptors.h"
@@ -39,6 +41,21 @@ static void substitute(struct plan *plan, const char *path, const char *text)
         LIST_ADD(&plan->substitutes, (struct substitute){found.at.path, text});
 }
 
+static void plan_network(struct plan *plan, const struct network *network)
+{
+    plan->network = network->access == ACCESS_ALLOW;
+    plan->filtered = network_is_filtered(network);
+    if (plan->rung == RUNG_1)
+        return;
+    LIST_EACH(port, &network->listen)
+        LIST_ADD(&plan->listen_ports, *port);
+    LIST_EACH(port, &network->ports)
+        LIST_ADD(&plan->connect_ports, *port);
+    if (network->ports.count)
+        LIST_ADD(&plan->connect_ports, DNS_PORT);
+    ports_sort(&plan->connect_ports);
+}
+
 bool planner_fill(struct plan *plan, const struct executor *executor, struct error *error)
 {
     const struct policy *policy = executor->policy;
@@ -46,7 +63,7 @@ bool planner_fill(struct plan *plan, const struct executor *executor, struct err
     claim_list claims = copy_claims(&policy->claims);
     size_t count = 0;
 
-    plan->network = policy->profile->network == ACCESS_ALLOW;
+    plan_network(plan, &policy->network);
     plan->syscalls = policy->profile->syscalls;
     if (!baseline_declare(&claims, policy->caller, error))
         return false;
@@ -63,6 +80,11 @@ bool planner_fill(struct plan *plan, const struct executor *executor, struct err
     plan->duties = duties_for(plan, duties_needs(plan));
 
     substitute(plan, "/etc/passwd", account_extend_passwd());
+    if (plan->rung == RUNG_1 && plan->filtered) {
+        /* Without the host's search domains, which would only add names to refuse. */
+        substitute(plan, "/etc/resolv.conf", "nameserver 127.0.0.1\n");
+        substitute(plan, "/etc/hosts", egress_hosts(&policy->network));
+    }
 
     while (command->arguments && command->arguments[count])
         count++;
@@ -73,5 +95,7 @@ bool planner_fill(struct plan *plan, const struct executor *executor, struct err
     plan->environment =
         environment_finish(policy, (plan->rung == RUNG_1 ? rung1_backend : rung2_backend).name,
                            places.home, places.temporary);
+    if (plan->connect_ports.count)
+        plan->environment = environment_add_resolver_option(plan->environment, "use-vc");
     return true;
 }

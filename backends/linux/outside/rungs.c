@@ -32,7 +32,15 @@ static bool find_landlock(struct plan *plan, struct error *error)
     return plan->abi > 0 || FAIL(error, ERROR_NO_BACKEND, "%s", remedy_for_landlock(errno));
 }
 
-static bool await_sandbox(struct sandbox *sandbox, unsigned *installed, struct error *error)
+static void take_socket(struct egress *egress, const struct message *message)
+{
+    egress->sockets[message->value] = message->fd;
+    if (message->value == EGRESS_FACTORY)
+        egress_install(egress);
+}
+
+static bool await_sandbox(struct sandbox *sandbox, const struct network *network,
+                          unsigned *installed, struct error *error)
 {
     const int plan CLOSING = plan_pack(&sandbox->plan);
     struct message answer;
@@ -40,9 +48,15 @@ static bool await_sandbox(struct sandbox *sandbox, unsigned *installed, struct e
     if (plan < 0)
         return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot store the plan");
     channel_send(sandbox->keeper.channel, MESSAGE_PLAN, 0, NULL, plan);
-    while (channel_receive(sandbox->keeper.channel, &answer) == MESSAGE_PIPE)
-        if (!pipes_add(&sandbox->pipes, answer.value, answer.fd))
+    if (sandbox->plan.rung == RUNG_1 && sandbox->plan.filtered)
+        sandbox->egress = egress_create(network);
+    while (channel_receive(sandbox->keeper.channel, &answer) == MESSAGE_PIPE ||
+           answer.kind == MESSAGE_SOCKET) {
+        if (answer.kind == MESSAGE_SOCKET)
+            take_socket(sandbox->egress, &answer);
+        else if (!pipes_add(&sandbox->pipes, answer.value, answer.fd))
             return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot relay descriptor %d", answer.value);
+    }
     if (answer.kind == MESSAGE_FAILED)
         return FAIL(error, (enum error_code)answer.value, "%s", answer.text);
     if (answer.kind != MESSAGE_READY)
@@ -73,12 +87,13 @@ static bool prepare(struct executor *executor, enum rung rung, struct error *err
     if (!spawn_keeper(plan, &sandbox->keeper, error))
         return add_remedy(plan, error);
     if (!planner_fill(plan, executor, error) ||
-        !(await_sandbox(sandbox, &installed, error) || add_remedy(plan, error))) {
+        !(await_sandbox(sandbox, &executor->policy->network, &installed, error) ||
+          add_remedy(plan, error))) {
         release(executor);
         return false;
     }
     executor->rules = plan->rules;
-    describe(executor, plan, installed);
+    describe(executor, plan, installed, sandbox->egress);
     return true;
 }
 

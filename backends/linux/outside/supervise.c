@@ -207,12 +207,19 @@ bool supervise(struct sandbox *sandbox, const char *program, struct outcome *out
                         !(supervisor.terminal = terminal_open(&sandbox->plan, sandbox->terminal))))
         return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot relay signals and the terminal");
 
+    /* After the signals are blocked, so that its threads take none. */
+    if (sandbox->egress && !egress_start(sandbox->egress, error))
+        return false;
     LIST_EACH(relay, &sandbox->pipes)
         pipe_begin(relay);
     channel_send(supervisor.channel, MESSAGE_START, 0, program, -1);
     let_go_of_descriptors(&sandbox->plan);
     const enum message_kind last = relay(&supervisor, &message);
     finish(&supervisor);
+    if (sandbox->egress) {
+        egress_finish(sandbox->egress);
+        outcome->denials = &sandbox->egress->denials;
+    }
     outcome->interrupted = supervisor.interrupted;
     return interpret(last, &message, outcome, error);
 }

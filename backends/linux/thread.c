@@ -1,4 +1,4 @@
-#include "backends/linux/inside/thread.h"
+#include "backends/linux/thread.h"
 
 #include <errno.h>
 #include <pthread.h>

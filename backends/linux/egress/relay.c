@@ -1,0 +1,163 @@
+#include "backends/linux/egress/relay.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <netinet/tcp.h>
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+
+#include "backends/linux/egress/connection.h"
+#include "backends/linux/egress/dns.h"
+
+enum {
+    LINGER_MS = 2000,
+    LONGEST_LINGER_MS = 30 * 1000,
+    SPARE_DESCRIPTORS = 384, /* for lookups, pipes and sbx's own */
+    MOST_CONNECTIONS = 16384,
+};
+
+static void on_accept(struct relay *relay, struct watch *listener, uint32_t events)
+{
+    const int fd = accept4(listener->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    union socket_address asked = {0};
+    socklen_t size = sizeof asked;
+
+    if (fd < 0)
+        return;
+    /* Behind tproxy, the local address is the one that the command dialled. */
+    if (relay->sockets_held >= relay->most_sockets || getsockname(fd, &asked.any, &size) < 0)
+        socket_abort(fd);
+    else if (listener->owner)
+        dial_in(relay, fd, socket_address_port(&asked));
+    else if (dial_out(relay, fd, &asked))
+        return;
+    else if (socket_address_port(&asked) == DNS_PORT)
+        dns_serve_stream(relay, fd);
+    else
+        socket_abort(fd); // NOLINT(bugprone-branch-clone)
+}
+
+static void on_stop(struct relay *relay, struct watch *watch, uint32_t events)
+{
+    relay->stopping = true;
+    loop_watch(relay, watch, 0);
+}
+
+static int run_round(struct relay *relay, int timeout)
+{
+    const int count = relay->event_count =
+        epoll_wait(relay->epoll, relay->events, MOST_EVENTS, timeout);
+
+    for (int i = 0; i < count; i++) {
+        struct watch *watch = relay->events[i].data.ptr;
+        if (watch)
+            watch->ready(relay, watch, relay->events[i].events);
+    }
+    relay->event_count = 0;
+    return count;
+}
+
+static void *run(void *argument)
+{
+    struct relay *relay = argument;
+
+    while (!relay->stopping)
+        run_round(relay, dial_expire(relay));
+
+    /* Without sbx, the kernel would go on delivering what the command wrote before it ended. */
+    const int64_t end = loop_now_ms() + LONGEST_LINGER_MS;
+    while (loop_now_ms() < end) {
+        const int due = dial_expire(relay);
+        if (run_round(relay, !relay->sending ? 0
+                             : due >= 0      ? due
+                                             : LINGER_MS) == 0 &&
+            (due < 0 || !relay->sending))
+            break;
+    }
+    return NULL;
+}
+
+static bool add_listener(struct relay *relay, struct watch watch)
+{
+    return watch.fd < 0 || loop_watch(relay, duplicate(&watch, sizeof watch), EPOLLIN);
+}
+
+static int listen_on_host(const struct address *host, uint16_t port)
+{
+    const union socket_address address = socket_address(host, port);
+    const int fd = socket(address.any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+
+    return fd >= 0 && switch_on(fd, SOL_SOCKET, SO_REUSEADDR) &&
+                   switch_on(fd, SOL_TCP, TCP_NODELAY) &&
+                   bind(fd, &address.any, socket_address_size(&address)) == 0 &&
+                   listen(fd, INT_MAX) == 0
+               ? fd
+               : -1;
+}
+
+static bool publish(struct relay *relay, uint16_t port, struct error *error)
+{
+    for (size_t i = 0; i < COUNT(loopbacks); i++) {
+        const int fd = listen_on_host(&loopbacks[i], port);
+        const bool no_ipv6 = fd < 0 && i > 0 && (errno == EAFNOSUPPORT || errno == EADDRNOTAVAIL);
+        if (!no_ipv6 && (fd < 0 || !add_listener(relay, (struct watch){fd, 0, on_accept, relay})))
+            return FAIL_ERRNO(error, ERROR_INTERNAL,
+                              "cannot publish port %u on the host's loopback", port);
+    }
+    return true;
+}
+
+/* Two sockets for each connection, and pipes for some. Stage 2 has the caller's limit already. */
+static size_t connection_budget(void)
+{
+    struct rlimit files;
+
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+    const size_t budget = files.rlim_max > 2 * (size_t)SPARE_DESCRIPTORS
+                              ? (files.rlim_max - SPARE_DESCRIPTORS) / 3
+                              : files.rlim_max / 6;
+    return budget < MOST_CONNECTIONS ? budget : MOST_CONNECTIONS;
+}
+
+static bool add_listeners(struct relay *relay, const int *sockets)
+{
+    return add_listener(relay, (struct watch){.fd = sockets[EGRESS_TCP4], .ready = on_accept}) &&
+           add_listener(relay, (struct watch){.fd = sockets[EGRESS_TCP6], .ready = on_accept}) &&
+           add_listener(relay,
+                        (struct watch){.fd = sockets[EGRESS_UDP4], .ready = dns_on_datagram}) &&
+           add_listener(relay,
+                        (struct watch){.fd = sockets[EGRESS_UDP6], .ready = dns_on_datagram});
+}
+
+struct relay *relay_start(struct egress *egress, struct error *error)
+{
+    struct relay *relay = allocate(1, sizeof *relay);
+
+    *relay = (struct relay){
+        .network = egress->network,
+        .denials = &egress->denials,
+        .factory = egress->sockets[EGRESS_FACTORY],
+        .ipv6 = egress->sockets[EGRESS_TCP6] >= 0,
+        .epoll = epoll_create1(EPOLL_CLOEXEC),
+        .stop = {.fd = eventfd(0, EFD_CLOEXEC), .ready = on_stop},
+        .most_sockets = connection_budget(),
+    };
+    TAILQ_INIT(&relay->impatient);
+    LIST_EACH(port, &egress->network->listen)
+        if (!publish(relay, *port, error))
+            return NULL;
+    if (loop_watch(relay, &relay->stop, EPOLLIN) && hosts_start(relay) &&
+        add_listeners(relay, egress->sockets) &&
+        (errno = pthread_create(&relay->thread, NULL, run, relay)) == 0)
+        return relay;
+    error_set_errno(error, ERROR_INTERNAL, "cannot start the network relay");
+    return NULL;
+}
+
+void relay_stop(struct relay *relay)
+{
+    eventfd_write(relay->stop.fd, 1);
+    pthread_join(relay->thread, NULL);
+}
