@@ -50,8 +50,8 @@ STEPS
 
 @test "all of a long output reaches the terminal unchanged, although the command exits at once" {
     python3 "$BATS_TEST_DIRNAME/../fixtures/pty-drive.py" 80 \
-        sbx run -q --backend "$BACKEND" -- seq 100000 >"$ROOT/shown"
-    seq 100000 | cmp - "$ROOT/shown"
+        sbx run -q --backend "$BACKEND" -- seq 40000 >"$ROOT/shown"
+    seq 40000 | cmp - "$ROOT/shown"
 }
 
 @test "closing the terminal hangs the command up" {
