@@ -8,6 +8,7 @@ declare -A boot_parameters=([no_landlock]=lsm=yama)
 # Debian's defaults, and a cgroup of the user's own with every controller.
 host_stock() {
     local top=/sys/fs/cgroup group
+    sysctl -q kernel.perf_event_paranoid=2 # upstream's default; Debian refuses all perf events
     modprobe -a dummy veth nf_tables nf_nat nft_{chain_nat,ct,nat,redir,reject_inet,socket,tproxy}
     mkdir -p "$top/delegated/tests"
     for group in "$top" "$top/delegated"; do
@@ -15,7 +16,7 @@ host_stock() {
     done
     chown "$account" "$top"/delegated/{,cgroup.{procs,subtree_control,threads}}
     chown -R "$account" "$top/delegated/tests"
-    echo "$BASHPID" >"$top/delegated/tests/cgroup.procs"
+    echo 0 >"$top/delegated/tests/cgroup.procs"
 }
 
 # Ubuntu's and Arch's default: a process traces only its descendants.
@@ -78,14 +79,16 @@ FailureAction=reboot-immediate
 ExecStart=$*
 IgnoreSIGPIPE=no
 END
-    exec /usr/lib/systemd/systemd --unit tests.service
+    exec /usr/lib/systemd/systemd --unit tests.service --show-status=yes
 }
 
 # A login as sshd makes one: a session scope that the user cannot write, beside a user manager.
 host_systemd() {
     local runtime
     runtime=/run/user/$(id -u "$account")
-    systemd-run -q --unit login --service-type exec -p PAMName=login --uid "$account" sleep infinity
-    echo "$BASHPID" | tee /sys/fs/cgroup/user.slice/*/session-*.scope/cgroup.procs >/dev/null
+    mkfifo -m 666 /run/logged-in
+    systemd-run -q -p PAMName=login --uid "$account" sh -c 'echo >/run/logged-in; exec sleep infinity'
+    read -r -t 60 <>/run/logged-in
+    echo 0 >"$(echo /sys/fs/cgroup/user.slice/*/session-*.scope)/cgroup.procs"
     enter=(env "XDG_RUNTIME_DIR=$runtime" "DBUS_SESSION_BUS_ADDRESS=unix:path=$runtime/bus")
 }

@@ -35,20 +35,22 @@ unpack_kernel() {
     mv "tree/boot/vmlinuz-$release" vmlinuz
     [[ -d tree/lib ]] || mv tree/usr/lib tree
     depmod -b tree "$release"
-    mke2fs -q -t ext4 -O ^has_journal -d tree/lib/modules modules.img 256M >/dev/null
+    mke2fs -q -t ext4 -O ^has_journal -L modules -d tree/lib/modules modules.img 256M >/dev/null
     rm -r tree ./*.deb
 }
 
 # The installed packages that guest_packages lead to.
 package_closure() {
-    dpkg-query -W -f '${db:Status-Status}|${Package}|${Pre-Depends}, ${Depends}\n' |
-        awk -v roots="${guest_packages[*]}" '
+    dpkg-query -W -f '${db:Status-Status};${Package};${Provides};${Pre-Depends}, ${Depends}\n' |
+        sed -En 's/\([^)]*\)|:any| //g; s/^installed;//p' |
+        awk -F ';' -v roots="${guest_packages[*]}" '
         function visit(name,  list, i) {
-            if (!(name in needs) || seen[name]++) return
+            if (!(name in needs)) name = provider[name]
+            if (!name || seen[name]++) return
             print name
-            for (i = split(needs[name], list, /[ ,|]+/); i; i--) visit(list[i])
+            for (i = split(needs[name], list, /[,|]/); i; i--) visit(list[i])
         }
-        sub(/^installed\|/, "") { gsub(/\([^)]*\)|:any/, ""); split($0, field, "|"); needs[field[1]] = $0 }
+        { needs[$1] = $3; for (i = split($2, names, ","); i; i--) provider[names[i]] = $1 }
         END {
             for (i = split(roots, root, " "); i; i--) {
                 if (!(root[i] in needs)) { print "install " root[i] " first" >"/dev/stderr"; exit 1 }
@@ -83,7 +85,9 @@ make_root() {
     sed -E 's/:.*/:*:20000:0:99999:7:::/' tree/etc/passwd | install -m 600 /dev/stdin tree/etc/shadow
     printf '%s\n' '127.0.0.1 localhost guest' '::1 localhost' >tree/etc/hosts
     touch tree/etc/{machine-id,resolv.conf}
-    "${as_root[@]}" mke2fs -q -t ext4 -O ^has_journal -d tree root.img 4G >/dev/null
+    "${as_root[@]}" mke2fs -q -t ext4 -O ^has_journal -E offset=1048576 -d tree root.img 4G >/dev/null
+    # The kernel numbers its disks in any order, and without an initramfs finds only a partition by ID.
+    echo -e 'label: dos\nlabel-id: 0x5b5b5b5b\nstart=2048' | sfdisk -q --wipe never -W never root.img
     rm -rf tree
 }
 
