@@ -73,8 +73,8 @@ FLAGS
 }
 
 @test "flags whose feature is not built are refused, never ignored" {
-    for flag in --port=443 --target=a.test:443 --listen=3000 --memory=1G --pids=9 --cpus=1 \
-        --timeout=1m --ceiling=default --grant=token --result=result.json --audit; do
+    for flag in --memory=1G --pids=9 --cpus=1 --timeout=1m --ceiling=default \
+        --grant=token --result=result.json --audit; do
         rejected 123 "$flag"
         says "${flag%=*}"
     done

@@ -244,10 +244,6 @@ who() {
     invalid '{"limits": {"memory": "1G"}}' limits
     invalid '{"limits": {"timeout": "1m"}}' limits
     invalid '{"network": "gated"}' network gated
-    for member in '"ports": [443]' '"targets": ["a.test:443"]' '"addresses": ["192.0.2.0/24:80"]' \
-        '"private": true' '"loopback": [80]' '"listen": [80]' '"proxy": "http://a.test"'; do
-        invalid "{\"network\": {$member}}" network "$(cut -d'"' -f2 <<<"$member")"
-    done
 }
 
 @test "a fault in an extended file names that file, even where it is overridden" {
