@@ -85,15 +85,19 @@ make_root() {
     sed -E 's/:.*/:*:20000:0:99999:7:::/' tree/etc/passwd | install -m 600 /dev/stdin tree/etc/shadow
     printf '%s\n' '127.0.0.1 localhost guest' '::1 localhost' >tree/etc/hosts
     touch tree/etc/{machine-id,resolv.conf}
-    "${as_root[@]}" mke2fs -q -t ext4 -O ^has_journal -E offset=1048576 -d tree root.img 4G >/dev/null
+    truncate -s 4097M root.img
     # The kernel numbers its disks in any order, and without an initramfs finds only a partition by ID.
-    echo -e 'label: dos\nlabel-id: 0x5b5b5b5b\nstart=2048' | sfdisk -q --wipe never -W never root.img
+    echo -e 'label: dos\nlabel-id: 0x5b5b5b5b\nstart=2048' | sfdisk -q root.img
+    "${as_root[@]}" mke2fs -qF -t ext4 -O ^has_journal -E offset=1048576 -d tree root.img 4G >/dev/null
     rm -rf tree
 }
 
 # make_images SERIES...
 make_images() {
     local recipe series package packages
+    mkdir -p "$cache"
+    exec 9>"$cache/lock"
+    flock 9
     recipe=$(cksum <"${BASH_SOURCE[0]}")
     for series; do
         package=$(kernel_package "$series")
@@ -102,4 +106,5 @@ make_images() {
     packages=$(package_closure)
     mapfile -t packages <<<"$packages"
     refresh root "$recipe $(dpkg-query -W "${packages[@]}" | cksum)" make_root "${packages[@]}"
+    exec 9>&-
 }
