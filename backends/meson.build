@@ -1,4 +1,4 @@
-backend_sources = files('unconfined/unconfined.c')
+backend_sources = files('unconfined/unconfined.c', 'unconfined/watch.c')
 backend_dependencies = []
 
 # The system call tables assume a 64-bit ABI with the common numbering.

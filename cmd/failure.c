@@ -4,15 +4,6 @@
 
 #include "cmd/text.h"
 
-enum exit_status {
-    EXIT_GRANT = 121,
-    EXIT_MISSING = 122,
-    EXIT_INVALID = 123,
-    EXIT_INTERNAL = 125,
-    EXIT_CANNOT_RUN = 126,
-    EXIT_NOT_FOUND = 127,
-};
-
 static const struct {
     const char *code;
     enum exit_status status;
@@ -25,6 +16,7 @@ static const struct {
     [ERROR_LEVEL_MISSING] = {"level-missing", EXIT_MISSING},
     [ERROR_UNENFORCED] = {"unenforced", EXIT_MISSING},
     [ERROR_NO_BACKEND] = {"no-backend", EXIT_MISSING},
+    [ERROR_CLAIM_BROKEN] = {"claim-broken", EXIT_DID_NOT_HOLD},
     [ERROR_INTERNAL] = {"internal", EXIT_INTERNAL},
     [ERROR_CANNOT_RUN] = {"cannot-run", EXIT_CANNOT_RUN},
     [ERROR_NOT_FOUND] = {"not-found", EXIT_NOT_FOUND},

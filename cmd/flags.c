@@ -9,7 +9,12 @@
 #include "cmd/shorthands.h"
 #include "cmd/text.h"
 
-enum { RUN = BIT(VERB_RUN), EXPLAIN = BIT(VERB_EXPLAIN), POLICY = RUN | EXPLAIN };
+enum {
+    RUN = BIT(VERB_RUN),
+    DOCTOR = BIT(VERB_DOCTOR),
+    REPORTS = BIT(VERB_EXPLAIN) | BIT(VERB_VERIFY),
+    POLICY = RUN | REPORTS,
+};
 
 /* With neither function, the flag is known but not supported yet. */
 struct flag {
@@ -37,6 +42,12 @@ static bool set_backend(struct options *options, const char *value, struct error
 static bool set_directory(struct options *options, const char *value, struct error *error)
 {
     options->directory = value;
+    return true;
+}
+
+static bool set_result(struct options *options, const char *value, struct error *error)
+{
+    options->result = value;
     return true;
 }
 
@@ -98,6 +109,11 @@ static const struct flag flags[] = {
     {"listen", 0, POLICY, "N", "publish this inside port on the host's loopback", NULL,
      shorthand_listen},
     {"env", 0, POLICY, "NAME[=VALUE]", "keep a variable, or set it", NULL, shorthand_env},
+    {"memory", 0, POLICY, "SIZE", "limit memory, as in 512M or 2G", NULL, shorthand_memory},
+    {"pids", 0, POLICY, "N", "limit processes and threads", NULL, shorthand_pids},
+    {"cpus", 0, POLICY, "N", "limit processors, as in 1.5", NULL, shorthand_cpus},
+    {"timeout", 0, POLICY, "TIME", "end the command after this long, as in 30s or 10m", NULL,
+     shorthand_timeout},
     {"backend", 0, POLICY, "NAME", "use this backend or none, instead of the strongest that works",
      set_backend, NULL},
     {"require", 0, POLICY, "GUARANTEE[,...]", "exit 122 unless these guarantees hold", NULL,
@@ -108,18 +124,16 @@ static const struct flag flags[] = {
      NULL},
     {"chdir", 0, RUN, "DIR", "start the command in DIR", set_directory, NULL},
     {"keep-fd", 0, RUN, "N", "pass descriptor N on; all others above 2 are closed", set_kept, NULL},
-    {"json", 0, EXPLAIN, NULL, "print the report as JSON", set_json, NULL},
+    {"result", 0, RUN, "FILE", "write the report and the outcome to FILE, as JSON", set_result,
+     NULL},
+    {"json", 0, REPORTS | DOCTOR, NULL, "print the report as JSON", set_json, NULL},
     {"quiet", 'q', POLICY, NULL, "print only errors", set_quiet, NULL},
     {"verbose", 'v', RUN, NULL, "print the whole report before starting", set_verbose, NULL},
-    {"help", 'h', POLICY, NULL, "print this help", set_help, NULL},
+    {"help", 'h', POLICY | DOCTOR, NULL, "print this help", set_help, NULL},
     {.name = "ceiling", .verbs = POLICY},
 
-    {.name = "memory", .verbs = POLICY},
-    {.name = "pids", .verbs = POLICY},
-    {.name = "cpus", .verbs = POLICY},
-    {.name = "timeout", .verbs = POLICY},
     {.name = "grant", .verbs = RUN},
-    {.name = "result", .verbs = RUN},
+
     {.name = "audit", .verbs = RUN},
 };
 
@@ -173,32 +187,42 @@ static bool take_flag(struct options *options, enum verb verb, const char *word,
     return flag->add || flag->set(options, value, error);
 }
 
-bool flags_parse(struct options *options, enum verb verb, char **argv, struct error *error)
+static bool take_operand(struct options *options, enum verb verb, const char *word,
+                         struct error *error)
+{
+    if (verb == VERB_DOCTOR || options->has_operand)
+        return FAIL(error, ERROR_USAGE, "unexpected argument \"%s\"%s", word,
+                    options->has_operand ? "; merge profiles with -p" : "");
+    return options->has_operand = set_profile(options, word, error);
+}
+
+static void note_fault(struct options *options, const struct error *error)
+{
+    options->fault = options->fault ? options->fault : duplicate(error, sizeof *error);
+}
+
+void flags_parse(struct options *options, enum verb verb, char **argv)
 {
     bool flags_ended = false;
-    bool has_operand = false;
+    struct error error;
 
     *options = (struct options){0};
-    while (*argv) {
+    /* On past a fault, since --json or --result may follow it. */
+    while (*argv && !options->arguments) {
         const char *word = *argv++;
-        if (!flags_ended && strcmp(word, "--") == 0) {
+        const bool is_flag = !flags_ended && word[0] == '-' && word[1];
+        if (is_flag && strcmp(word, "--") == 0)
             flags_ended = true;
-        } else if (!flags_ended && word[0] == '-' && word[1]) {
-            if (!take_flag(options, verb, word, &argv, error))
-                return false;
-        } else if (verb == VERB_RUN) {
+        else if (!is_flag && verb == VERB_RUN)
             options->arguments = argv - 1;
-            break;
-        } else if (has_operand) {
-            return FAIL(error, ERROR_USAGE, "unexpected argument \"%s\"; merge profiles with -p",
-                        word);
-        } else {
-            has_operand = set_profile(options, word, error);
-        }
+        else if (!(is_flag ? take_flag(options, verb, word, &argv, &error)
+                           : take_operand(options, verb, word, &error)))
+            note_fault(options, &error);
     }
-    return verb != VERB_RUN || options->arguments || options->help ||
-           FAIL(error, ERROR_USAGE,
-                "no command to run; usage: sbx run [FLAG...] -- COMMAND ARG...");
+    if (verb == VERB_RUN && !options->arguments)
+        note_fault(options, &(struct error){
+                                ERROR_USAGE,
+                                "no command to run; usage: sbx run [FLAG...] -- COMMAND ARG..."});
 }
 
 bool flags_apply(const struct options *options, struct profile *profile, struct error *error)

@@ -15,6 +15,12 @@ static json_t *guarantee_array(unsigned mask)
     return array;
 }
 
+json_t *json_row(const char *feature, const char *status, const char *detail)
+{
+    return json_pack("{ss ss ss}", "feature", feature, "status", status, "detail",
+                     text_escape(detail));
+}
+
 static json_t *describe(const struct executor *executor)
 {
     const struct report *report = &executor->report;
@@ -25,9 +31,8 @@ static json_t *describe(const struct executor *executor)
     for (size_t i = 0; i < GUARANTEE_COUNT; i++)
         json_object_set_new(guarantees, guarantee_names.items[i], json_boolean(held & BIT(i)));
     LIST_EACH(row, &report->rows)
-        json_array_append_new(rows, json_pack("{ss ss ss}", "feature", row->feature, "status",
-                                              status_names.items[row->status], "detail",
-                                              text_escape(row->detail)));
+        json_array_append_new(rows,
+                              json_row(row->feature, status_names.items[row->status], row->detail));
     return json_pack(
         "{si ss? ss ss ss si so so so so}", "schema", SCHEMA, "backend", report->backend, "level",
         level_names.items[report->level], "lifetime", lifetime_names.items[report->lifetime],

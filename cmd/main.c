@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "cmd/failure.h"
+#include "cmd/probe.h"
 #include "cmd/verbs.h"
-#include "lib/executor.h"
 
 static const struct {
     const char *name;
@@ -19,6 +19,12 @@ static const struct {
     [VERB_EXPLAIN] = {"explain", "[PROFILE] [FLAG...]",
                       "Print what this host enforces for a profile, and run nothing.",
                       "sbx explain p.json --require process-boundary", verb_explain},
+    [VERB_VERIFY] = {"verify", "[PROFILE] [FLAG...]",
+                     "Test each guarantee that a profile gets here, on fixtures of sbx's own.",
+                     "sbx verify --target example.org:443 --memory 1G", verb_verify},
+    [VERB_DOCTOR] = {"doctor", "[--json]",
+                     "Print what this host offers, and the remedy for what it lacks.", "sbx doctor",
+                     verb_doctor},
 };
 
 static int print_overview(void)
@@ -34,10 +40,8 @@ static int print_overview(void)
 static int start_verb(enum verb verb, char **argv)
 {
     struct options options;
-    struct error error;
 
-    if (!flags_parse(&options, verb, argv, &error))
-        return failure_exit(&error);
+    flags_parse(&options, verb, argv);
     if (!options.help)
         return verbs[verb].main(&options);
     printf("Usage: sbx %s %s\n%s\n\n", verbs[verb].name, verbs[verb].usage, verbs[verb].summary);
@@ -58,6 +62,8 @@ static int dispatch(char **argv)
         return failure_exit(&error);
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
         return print_overview();
+    if (strcmp(word, PROBE_VERB) == 0)
+        return probe_main(argv[1], argv[1] ? argv[2] : NULL);
     if (strcmp(word, "--version") == 0)
         return puts("sbx " SBX_VERSION) < 0;
     for (size_t i = 0; i < COUNT(verbs); i++) {

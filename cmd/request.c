@@ -4,6 +4,10 @@ bool request_resolve(struct request *request, const struct options *options, enu
                      struct error *error)
 {
     *request = (struct request){0};
+    if (options->fault) {
+        *error = *options->fault;
+        return false;
+    }
     if (!caller_inspect(&request->caller, error))
         return false;
     if (!options->profiles.count &&

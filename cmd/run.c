@@ -1,15 +1,19 @@
 #include <errno.h>
 #include <signal.h>
+#include <sys/wait.h>
 
 #include "cmd/failure.h"
 #include "cmd/request.h"
+#include "cmd/result.h"
 #include "cmd/table.h"
+#include "cmd/text.h"
 #include "cmd/verbs.h"
 
 static bool describe_command(struct command *command, const struct options *options,
                              const struct caller *caller, struct error *error)
 {
-    *command = (struct command){options->arguments, caller->directory, options->kept};
+    *command =
+        (struct command){options->arguments, caller->directory, options->kept, options->result};
     if (!options->directory)
         return true;
 
@@ -34,6 +38,24 @@ static bool launch(struct executor *executor, const struct options *options,
     return admitted && executor_run(executor, program, outcome, error);
 }
 
+static void print_limit_reached(enum ending ending, const struct limits *limits)
+{
+    static const struct {
+        enum ending ending;
+        enum limit limit;
+    } causes[] = {{ENDING_TIMEOUT, LIMIT_TIMEOUT},
+                  {ENDING_CPU_LIMIT, LIMIT_CPU_TIME},
+                  {ENDING_MEMORY_LIMIT, LIMIT_MEMORY},
+                  {ENDING_FILE_SIZE_LIMIT, LIMIT_FILE_SIZE}};
+
+    for (size_t i = 0; i < COUNT(causes); i++)
+        if (causes[i].ending == ending)
+            fprintf(stderr, "%s the command ran into its limit: %s\n",
+                    text_paint(stderr, COLOUR_RED, "sbx:"),
+                    limits_list(limits, BIT(causes[i].limit)));
+    fflush(stderr);
+}
+
 /* A calling shell ends its loop only if its child really died of SIGINT. */
 static void die_of_interrupt(void)
 {
@@ -46,16 +68,31 @@ static void die_of_interrupt(void)
     raise(SIGINT);
 }
 
+static int exit_status(const struct outcome *outcome)
+{
+    if (outcome->ending == ENDING_TIMEOUT || outcome->ending == ENDING_CPU_LIMIT)
+        return EXIT_OUT_OF_TIME;
+    if (WIFEXITED(outcome->status))
+        return WEXITSTATUS(outcome->status);
+    if (WTERMSIG(outcome->status) == SIGINT && outcome->interrupted)
+        die_of_interrupt();
+    return 128 + WTERMSIG(outcome->status);
+}
+
 int verb_run(const struct options *options)
 {
     struct request request;
     struct command command;
+    struct result result;
     struct executor executor = {0};
     struct outcome outcome = {0};
     struct error error;
+    struct error writing;
 
     const bool ran =
+        result_open(&result, options->result, &error) &&
         request_resolve(&request, options, RESOLVE_FOR_RUN, &error) &&
+        result_protect(&result, &request.policy, &error) &&
         describe_command(&command, options, &request.caller, &error) &&
         executor_compile(&executor, &request.policy, &command, options->backend, &error) &&
         launch(&executor, options, &outcome, &error);
@@ -63,11 +100,11 @@ int verb_run(const struct options *options)
 
     if (outcome.denials && options->verbosity != VERBOSITY_QUIET)
         table_print_denials(stderr, outcome.denials);
-    if (!ran)
-        return failure_exit(&error);
-    if (outcome.kind == OUTCOME_EXITED)
-        return outcome.code;
-    if (outcome.code == SIGINT && outcome.interrupted)
-        die_of_interrupt();
-    return 128 + outcome.code;
+    if (ran && options->verbosity != VERBOSITY_QUIET)
+        print_limit_reached(outcome.ending, &request.policy.limits);
+    const int refusal = ran ? 0 : failure_exit(&error);
+    if (!result_write(&result, executor.policy ? &executor : NULL, &outcome, ran ? NULL : &error,
+                      &writing))
+        return failure_exit(&writing);
+    return ran ? exit_status(&outcome) : refusal;
 }

@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-bool shorthand_workspace(struct profile *profile, struct entry value, struct error *error)
-{
-    profile->workspace.path = value;
-    return true;
-}
-
 bool shorthand_read(struct profile *profile, struct entry value, struct error *error)
 {
     LIST_ADD(&profile->paths, (struct path_entry){.path = value, .read = ACCESS_ALLOW});
@@ -33,6 +27,19 @@ APPENDS_TO(shorthand_port, network.ports)
 APPENDS_TO(shorthand_address, network.addresses)
 APPENDS_TO(shorthand_loopback, network.loopback)
 APPENDS_TO(shorthand_listen, network.listen)
+
+#define SETS(function, field)                                                       \
+    bool function(struct profile *profile, struct entry value, struct error *error) \
+    {                                                                               \
+        profile->field = value;                                                     \
+        return true;                                                                \
+    }
+
+SETS(shorthand_workspace, workspace.path)
+SETS(shorthand_memory, limits.of[LIMIT_MEMORY])
+SETS(shorthand_pids, limits.of[LIMIT_PIDS])
+SETS(shorthand_cpus, limits.of[LIMIT_CPUS])
+SETS(shorthand_timeout, limits.of[LIMIT_TIMEOUT])
 
 bool shorthand_env(struct profile *profile, struct entry value, struct error *error)
 {

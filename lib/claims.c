@@ -207,16 +207,17 @@ bool claims_declare(struct policy *policy, struct error *error)
            declare_nodes(policy, &profile->devices, SOURCE_DEVICES, error);
 }
 
-static const struct link *plantable_link(const rule_list *rules, const struct claim *claim)
+static const struct link *link_in(const rule_list *writable, const link_list *links)
 {
-    if (!claim_grants(claim))
-        return NULL;
-    LIST_EACH(link, &claim->links) {
-        const struct rule *around = rules_decide(rules, path_parent(link->at.path));
-        if (around->write.access > ACCESS_DENY && !rule_is_private(around))
+    LIST_EACH(link, links)
+        if (rules_decide(writable, path_parent(link->at.path))->write.access > ACCESS_DENY)
             return link;
-    }
     return NULL;
+}
+
+static const struct link *plantable_link(const rule_list *writable, const struct claim *claim)
+{
+    return claim_grants(claim) ? link_in(writable, &claim->links) : NULL;
 }
 
 static struct claim without_grants(struct claim claim)
@@ -236,6 +237,12 @@ static rule_list ever_writable(const claim_list *claims)
         if (claim->write > ACCESS_DENY)
             LIST_ADD(&grants, *claim);
     return rules_build(&grants);
+}
+
+const struct link *claims_plantable_link(const claim_list *claims, const link_list *links)
+{
+    const rule_list writable = ever_writable(claims);
+    return link_in(&writable, links);
 }
 
 bool claims_check_links(claim_list *claims, struct error *error)

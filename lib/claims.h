@@ -30,3 +30,6 @@ bool claims_check_links(claim_list *claims, struct error *error);
 
 /* A deny that goes through "dir/.." would move elsewhere once a run made `dir` a symlink. */
 bool claims_check_detours(const struct policy *policy, struct error *error);
+
+/* The first of the links that a command could have made, or NULL. */
+const struct link *claims_plantable_link(const claim_list *claims, const link_list *links);

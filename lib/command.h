@@ -9,6 +9,7 @@ struct command {
     char *const *arguments; /* NULL when nothing will start */
     const char *directory;  /* resolved */
     descriptor_list kept;   /* beyond the standard streams */
+    bool recorded;          /* its outcome is wanted, so sbx must outlive it */
 };
 
 /* The file that the command's name means on the host. It must be readable under `rules`. */

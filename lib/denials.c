@@ -12,17 +12,17 @@ void denials_add(struct denials *denials, const char *host, uint16_t port, const
         snprintf(denial.what, sizeof denial.what, "%s:%u", host, port);
     else
         snprintf(denial.what, sizeof denial.what, "%s", host);
-    for (size_t i = 0; i < denials->count; i++)
-        if (strcmp(denials->items[i].what, denial.what) == 0)
-            return;
-    if (denials->count == MOST_DENIALS) {
-        denials->incomplete = true;
-        return;
-    }
     va_start(args, pattern);
     vsnprintf(denial.why, sizeof denial.why, pattern, args);
     va_end(args);
-    denials->items[denials->count++] = denial;
+    for (size_t i = 0; i < denials->count; i++)
+        if (strcmp(denials->items[i].what, denial.what) == 0 &&
+            strcmp(denials->items[i].why, denial.why) == 0)
+            return;
+    if (denials->count == MOST_DENIALS)
+        denials->incomplete = true;
+    else
+        denials->items[denials->count++] = denial;
 }
 
 void denials_add_ruling(struct denials *denials, const struct destination *destination,

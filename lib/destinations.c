@@ -214,6 +214,10 @@ static bool check_whole(const struct network_keys *keys, const struct network *n
                     listed ? listed->origin : "network.private");
     if (network->proxy.host && !network->targets.count)
         return REJECT(&keys->proxy, "a proxy carries only \"targets\", and there are none");
+    if (network->proxy.host && ports_include(&network->listen, network->proxy.port))
+        return REJECT(keys->listen.items,
+                      "port %u is the proxy's, so the command could pose as it; publish another",
+                      network->proxy.port);
     LIST_EACH(port, &network->listen)
         if (ports_include(&network->loopback, *port))
             return REJECT(keys->listen.items,

@@ -69,6 +69,10 @@ json_t *document_parse(const char *label, const char *text, size_t size, struct 
     }
 
     json_t *document = json_loadb(text, size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &failure);
+    /* jansson quotes the token, which might be a URL with a password. */
+    char *quoted = document ? NULL : strstr(failure.text, " near '");
+    if (quoted && (strstr(quoted, "://") || strchr(quoted, '@')))
+        *quoted = '\0';
     if (!document)
         error_set(error, ERROR_PROFILE, "%s:%d:%d: %s", label, failure.line, failure.column,
                   likely_cause(text, &failure));

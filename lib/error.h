@@ -14,6 +14,7 @@ enum error_code {
     ERROR_LEVEL_MISSING,
     ERROR_UNENFORCED,
     ERROR_NO_BACKEND, /* the host's fault, so a weaker backend may still work */
+    ERROR_CLAIM_BROKEN,
     ERROR_INTERNAL,
     ERROR_CANNOT_RUN,
     ERROR_NOT_FOUND,

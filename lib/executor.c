@@ -15,6 +15,8 @@ static unsigned asked_of(const struct policy *policy)
 
     if (asked & BIT(GUARANTEE_NETWORK))
         asked |= BIT(GUARANTEE_ADDRESS);
+    if (limits_set(&policy->limits) & LIMITS_OF_A_SCOPE)
+        asked |= BIT(GUARANTEE_LIMITS);
     if (policy->network.targets.count || policy->network.access == ACCESS_GATED)
         asked |= BIT(GUARANTEE_TARGET);
     if (policy->profile->isolation == ISOLATION_SANDBOXED)
@@ -202,10 +204,10 @@ bool executor_run(struct executor *executor, const char *program, struct outcome
 {
     if (!executor->backend->start(executor, program, outcome, error))
         return false;
-    if (outcome->kind != OUTCOME_NOT_RUNNABLE)
+    if (outcome->ending != ENDING_NOT_STARTED)
         return true;
     const char *absolute = path_join(executor->command->directory, program);
-    errno = outcome->code;
+    errno = outcome->status;
     return command_failed(absolute, executor->policy, &executor->rules, error);
 }
 

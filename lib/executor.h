@@ -2,17 +2,10 @@
 #pragma once
 
 #include "lib/command.h"
-#include "lib/denials.h"
+#include "lib/outcome.h"
 #include "lib/report.h"
 
 struct executor;
-
-struct outcome {
-    enum { OUTCOME_NOT_RUNNABLE, OUTCOME_EXITED, OUTCOME_SIGNALED } kind;
-    int code;                      /* errno, exit status or signal */
-    bool interrupted;              /* sbx itself got SIGINT */
-    const struct denials *denials; /* NULL if none are kept */
-};
 
 /* All that a platform provides. */
 struct backend {
@@ -32,6 +25,9 @@ extern const struct backend *const backends[];
 
 /* Called first in main(). Does not return in a process that a backend re-executed. */
 void backends_enter(int argc, char **argv);
+
+/* The path of sbx's own program. */
+const char *backends_program(void);
 
 struct executor {
     const struct policy *policy;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -52,4 +53,16 @@ char *file_peek(const char *path, size_t limit)
     }
     close(fd);
     return text;
+}
+
+bool file_write(const char *path, const char *text)
+{
+    const int fd = open(path, O_WRONLY | O_CLOEXEC);
+    const bool written = fd >= 0 && write(fd, text, strlen(text)) >= 0;
+    const int reason = errno;
+
+    if (fd >= 0)
+        close(fd);
+    errno = reason;
+    return written;
 }

@@ -1,6 +1,7 @@
 /* Reading a small file whole. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The contents with a NUL added, or NULL with errno set: EFBIG past `limit` bytes. */
@@ -8,3 +9,6 @@ char *file_read(const char *path, size_t limit, size_t *size);
 
 /* The start of a regular file, or NULL. Never blocks: an earlier run may have left a FIFO. */
 char *file_peek(const char *path, size_t limit);
+
+/* One write to a file that exists, as the kernel's settings take it. Sets errno. */
+bool file_write(const char *path, const char *text);

@@ -63,6 +63,7 @@ const char *policy_fingerprint(const struct policy *policy)
     feed_set(&hash, "rules", describe_rules(policy));
     feed_set(&hash, "hide", patterns);
     feed_set(&hash, "network", destinations_describe(&policy->network));
+    feed(&hash, limits_list(&policy->limits, ~0U));
     feed_set(&hash, "env", describe_environment(profile));
     feed(&hash,
          format("git %d command %d home %d syscalls %u require %u level %d "

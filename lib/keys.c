@@ -140,11 +140,6 @@ static bool merge_done(const struct value *value, const struct key *key, void *f
     return true;
 }
 
-static bool merge_unsupported(const struct value *value, const struct key *key, void *field)
-{
-    return REJECT(value, "this key is not supported yet, and sbx will not run without it enforced");
-}
-
 static bool merge_version(const struct value *value, const struct key *key, void *field)
 {
     return (json_is_number(value->json) || expect(value, JSON_INTEGER)) &&
@@ -366,6 +361,34 @@ static const struct key network_keys[] = {
     {0},
 };
 
+static bool merge_quantity(const struct value *value, const struct key *key, void *field)
+{
+    if (!json_is_number(value->json))
+        return json_is_string(value->json) ? merge_text(value, key, field)
+                                           : expect(value, JSON_INTEGER);
+    *(struct entry *)field = (struct entry){.text = format("%.15g", json_number_value(value->json)),
+                                            .origin = origin(value)};
+    return true;
+}
+
+#define LIMIT(name, limit)                                                 \
+    {                                                                      \
+        name, merge_quantity, offsetof(struct limit_keys, of[limit]), NULL \
+    }
+
+static const struct key limit_keys[] = {
+    LIMIT("memory", LIMIT_MEMORY),
+    LIMIT("pids", LIMIT_PIDS),
+    LIMIT("cpus", LIMIT_CPUS),
+    LIMIT("timeout", LIMIT_TIMEOUT),
+    LIMIT("cpu_time", LIMIT_CPU_TIME),
+    LIMIT("file_size", LIMIT_FILE_SIZE),
+    LIMIT("tmp_size", LIMIT_TMP_SIZE),
+    LIMIT("stack", LIMIT_STACK),
+    {"optional", merge_flag, offsetof(struct limit_keys, optional), NULL},
+    {0},
+};
+
 static const struct key env_keys[] = {
     {"keep", merge_allow_list, IN_PROFILE(keep), NULL},
     {"set", merge_variables, 0, NULL},
@@ -394,7 +417,7 @@ static const struct key profile_keys[] = {
     {"home", merge_enum, IN_PROFILE(home), &home_names},
     {"env", merge_object, 0, env_keys},
     {"syscalls", merge_object, 0, syscall_keys},
-    {"limits", merge_unsupported, 0, NULL},
+    {"limits", merge_object, IN_PROFILE(limits), limit_keys},
     {"require", merge_require, IN_PROFILE(require), NULL},
     {"min_level", merge_enum, IN_PROFILE(min_level), &level_names},
     {"isolation", merge_enum, IN_PROFILE(isolation), &isolation_names},

@@ -18,10 +18,12 @@ core_sources = files(
   'memory.c',
   'names.c',
   'network.c',
+  'outcome.c',
   'path.c',
   'policy.c',
   'profile.c',
   'report.c',
+  'resources.c',
   'rules.c',
 )
 

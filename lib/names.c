@@ -78,8 +78,10 @@ bool names_parse(const struct names *names, const char *text, const char *place,
                  struct error *error)
 {
     *index = names_find(names, text);
-    return *index >= 0 || FAIL(error, ERROR_PROFILE, "%s: unknown %s \"%.80s\"; %s", place,
-                               names->what, text, names_hint(names, text));
+    return *index >= 0 ||
+           FAIL(error, ERROR_PROFILE, "%s: unknown %s \"%.80s\"; %s", place, names->what,
+                strchr(text, '@') ? "(not shown, as it may hold a password)" : text,
+                names_hint(names, text));
 }
 
 const char *names_join(const string_list *items, size_t most)

@@ -49,7 +49,7 @@ bool ports_include(const port_list *ports, uint16_t port)
     return false;
 }
 
-static bool has_target(const struct network *network, const char *name, uint16_t port)
+bool network_names(const struct network *network, const char *name, uint16_t port)
 {
     const struct target *targets = network->targets.items;
     size_t low = 0;
@@ -71,7 +71,7 @@ bool network_targets(const struct network *network, const char *name, uint16_t p
 {
     /* The name itself, then each suffix from a dot on, which is how wildcards are stored. */
     for (; name; name = name[0] ? strchr(name + 1, '.') : NULL)
-        if (has_target(network, name, port))
+        if (network_names(network, name, port))
             return true;
     return false;
 }
@@ -97,7 +97,10 @@ enum ruling network_decide(const struct network *network, const struct destinati
         return RULING_ALLOW;
     if (class == CLASS_METADATA)
         return RULING_METADATA;
-    if (class == CLASS_RESERVED)
+    /* Behind NAT64 or 6to4, 127.0.0.1 is a gateway's loopback. */
+    if (class == CLASS_RESERVED ||
+        (class == CLASS_LOOPBACK && !address_is_ipv4(&destination->address) &&
+         (destination->address.bytes[0] || destination->address.bytes[1])))
         return RULING_RESERVED;
     if (class != CLASS_LOOPBACK && is_listed_address(network, destination))
         return RULING_ALLOW;

@@ -56,6 +56,9 @@ enum ruling network_decide(const struct network *network, const struct destinati
 /* Whether a target covers the name at this port, or with port 0 at any. */
 bool network_targets(const struct network *network, const char *name, uint16_t port);
 
+/* The same, but not by a wildcard. */
+bool network_names(const struct network *network, const char *name, uint16_t port);
+
 /* Whether anything is listed, so that the network is neither all open nor all closed. */
 bool network_is_filtered(const struct network *network);
 

@@ -98,7 +98,8 @@ static bool declare(struct policy *policy, struct error *error)
             home.error && home.at.node != NODE_ABSENT ? policy->caller->home : home.at.path;
         policy->links = home.links;
     }
-    if (!destinations_resolve(&policy->profile->network, &policy->network, error) ||
+    if (!limits_resolve(&policy->profile->limits, &policy->limits, error) ||
+        !destinations_resolve(&policy->profile->network, &policy->network, error) ||
         !claims_declare(policy, error))
         return false;
     close_workspace(policy);
@@ -127,6 +128,8 @@ bool policy_resolve(struct policy *policy, const struct profile *profile,
     policy->restricted = restricted_axes(policy);
     policy->required =
         policy->restricted | profile->require | required_by_network(&policy->network);
+    if ((limits_set(&policy->limits) & LIMITS_OF_A_SCOPE) && !policy->limits.optional)
+        policy->required |= BIT(GUARANTEE_LIMITS);
     if (profile->isolation == ISOLATION_SANDBOXED)
         lock_profiles(policy);
     return claims_check_detours(policy, error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/network.h"
-#include "lib/profile.h"
+#include "lib/resources.h"
 
 struct policy {
     const struct profile *profile;
@@ -19,6 +19,7 @@ struct policy {
     const char *git_note;  /* what "git" found */
     string_list environment;
     struct network network;
+    struct limits limits;
 
     unsigned restricted; /* guarantees whose axis the profile does not leave open */
     unsigned required;

@@ -193,6 +193,9 @@ static const char *unconfined_obstacle(const struct profile *profile)
         return "\"network\" must be \"allow\"";
     if (profile->git != GIT_ORDINARY)
         return "nothing would enforce \"git\"";
+    for (size_t i = 0; i < LIMIT_COUNT; i++)
+        if (i != LIMIT_TIMEOUT && profile->limits.of[i].text)
+            return format("nothing would enforce a limit (%s)", profile->limits.of[i].origin);
     LIST_EACH(pattern, &profile->hide)
         return format("nothing would enforce hide (%s)", pattern->origin);
     LIST_EACH(entry, &profile->paths)

@@ -46,12 +46,30 @@ struct network_keys {
     struct entry proxy;
 };
 
+enum limit {
+    LIMIT_MEMORY,
+    LIMIT_PIDS,
+    LIMIT_CPUS,
+    LIMIT_TIMEOUT,
+    LIMIT_CPU_TIME,
+    LIMIT_FILE_SIZE,
+    LIMIT_TMP_SIZE,
+    LIMIT_STACK,
+    LIMIT_COUNT,
+};
+
+struct limit_keys {
+    struct entry of[LIMIT_COUNT];
+    bool optional;
+};
+
 struct profile {
     struct path_entry workspace, host;
     LIST(struct path_entry) paths;
     entry_list hide, sockets, devices, keep;
     variable_list set;
     struct network_keys network;
+    struct limit_keys limits;
     enum git_access git;
     enum access command;
     enum home_kind home;

@@ -18,7 +18,7 @@ static const char *const left_open[GUARANTEE_COUNT] = {
     [GUARANTEE_READ] = "the profile allows reading everywhere",
     [GUARANTEE_NETWORK] = "the profile allows the host's whole network",
     [GUARANTEE_ADDRESS] = "the profile allows every address",
-    [GUARANTEE_LIMITS] = "the profile sets no limits",
+    [GUARANTEE_LIMITS] = "the profile sets no limit on memory, pids or cpus",
     [GUARANTEE_TARGET] = "the profile names no targets",
 };
 

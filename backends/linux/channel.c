@@ -7,7 +7,7 @@
 
 union control {
     struct cmsghdr header;
-    char space[CMSG_SPACE(sizeof(int))];
+    char space[CMSG_SPACE(sizeof(int)) + CMSG_SPACE(sizeof(struct ucred))];
 };
 
 bool channel_pair(int ends[static 2])
@@ -27,12 +27,20 @@ bool channel_send(int channel, enum message_kind kind, int value, const char *te
         memcpy(message.text, text, length);
     if (fd >= 0) {
         header.msg_control = &control;
-        header.msg_controllen = sizeof control;
+        header.msg_controllen = CMSG_SPACE(sizeof fd);
         control.header = (struct cmsghdr){
             .cmsg_len = CMSG_LEN(sizeof fd), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
         memcpy(CMSG_DATA(&control.header), &fd, sizeof fd);
     }
     return sendmsg(channel, &header, MSG_NOSIGNAL) >= 0;
+}
+
+bool channel_send_outcome(int channel, const struct outcome *outcome)
+{
+    const struct message message = {.kind = MESSAGE_ENDED, .outcome = *outcome};
+
+    return send(channel, &message, offsetof(struct message, outcome) + sizeof *outcome,
+                MSG_NOSIGNAL) >= 0;
 }
 
 enum message_kind channel_receive(int channel, struct message *message)
@@ -54,7 +62,8 @@ enum message_kind channel_receive(int channel, struct message *message)
     if (size < (ssize_t)offsetof(struct message, text))
         return message->kind = MESSAGE_CLOSED;
     ((char *)message)[size] = '\0';
-    if (CMSG_FIRSTHDR(&header))
-        memcpy(&message->fd, CMSG_DATA(&control.header), sizeof message->fd);
+    for (struct cmsghdr *extra = CMSG_FIRSTHDR(&header); extra; extra = CMSG_NXTHDR(&header, extra))
+        memcpy(extra->cmsg_type == SCM_RIGHTS ? &message->fd : &message->sender, CMSG_DATA(extra),
+               sizeof(int)); /* a ucred starts with the pid */
     return message->kind;
 }

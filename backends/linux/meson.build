@@ -12,6 +12,10 @@ backend_sources += files(
   'broker/sockets.c',
   'broker/target.c',
   'broker/watches.c',
+  'cgroup/cgroup.c',
+  'cgroup/files.c',
+  'cgroup/place.c',
+  'cgroup/scope.c',
   'channel.c',
   'egress/batch.c',
   'egress/connection.c',
@@ -32,6 +36,7 @@ backend_sources += files(
   'egress/wire_proxy.c',
   'filter/program.c',
   'inside/child.c',
+  'inside/deadline.c',
   'inside/filter.c',
   'inside/guard.c',
   'inside/keeper.c',
@@ -39,6 +44,7 @@ backend_sources += files(
   'inside/mounts.c',
   'inside/network.c',
   'inside/privileges.c',
+  'inside/processes.c',
   'inside/scratch.c',
   'inside/stage2.c',
   'inside/streams.c',
@@ -47,9 +53,11 @@ backend_sources += files(
   'outside/account.c',
   'outside/baseline.c',
   'outside/describe.c',
+  'outside/describe_limits.c',
   'outside/describe_network.c',
   'outside/descriptors.c',
   'outside/duties.c',
+  'outside/letter_case.c',
   'outside/opt_ins.c',
   'outside/pipes.c',
   'outside/planner.c',
@@ -66,6 +74,7 @@ backend_sources += files(
 
 libseccomp = dependency('libseccomp', version: '>= 2.5', static: link_statically)
 libnl = dependency('libnl-3.0', static: link_statically, include_type: 'system')
-# Only its headers: egress/nftnl.c loads the library when a profile needs it.
+# Only their headers: each library is loaded when a profile needs it.
+libsystemd = dependency('libsystemd').partial_dependency(compile_args: true)
 libnftnl = dependency('libnftnl', version: '>= 1.2').partial_dependency(compile_args: true)
-backend_dependencies += [libseccomp, libnl, libnftnl, dependency('threads')]
+backend_dependencies += [libseccomp, libnl, libnftnl, libsystemd, dependency('threads')]

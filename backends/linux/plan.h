@@ -66,6 +66,8 @@ struct plan {
     unsigned syscalls;                     /* bits of enum syscall_group */
     unsigned duties;                       /* bits of enum duty */
 
+    struct limits limits;
+
     rule_list rules;
     link_list links; /* symlinks to make in the run's own directories */
     LIST(struct substitute) substitutes;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "backends/unconfined/watch.h"
 #include "lib/environment.h"
 
 static bool prepare(struct executor *executor, struct error *error)
@@ -19,7 +20,11 @@ static bool prepare(struct executor *executor, struct error *error)
     executor->state = environment;
     environment_report(&executor->report, environment);
     report_add(&executor->report, "lifetime", STATUS_VACUOUS,
-               "sbx becomes the command, and its descendants may outlive it");
+               "the command's descendants may outlive it");
+    if (policy->limits.of[LIMIT_TIMEOUT])
+        report_add(&executor->report, "timeout", STATUS_WIDENED,
+                   "after %s, TERM and then KILL, to the command alone",
+                   limits_text(&policy->limits, LIMIT_TIMEOUT));
     return true;
 }
 
@@ -50,8 +55,11 @@ static bool start(struct executor *executor, const char *program, struct outcome
     if (!close_others_on_exec(&command->kept))
         return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot list the open descriptors");
     environ = executor->state;
+    if (command->recorded || executor->policy->limits.of[LIMIT_TIMEOUT])
+        return watch_command(program, command->arguments, &executor->policy->limits, outcome,
+                             error);
     execvp(program, command->arguments);
-    *outcome = (struct outcome){.kind = OUTCOME_NOT_RUNNABLE, .code = errno};
+    *outcome = (struct outcome){.ending = ENDING_NOT_STARTED, .status = errno};
     return true;
 }
 

@@ -56,10 +56,14 @@ struct answer handle_chown(const struct request *request)
 
 struct answer handle_truncate(const struct request *request)
 {
+    const uint64_t most = request->broker->stage->plan.limits.of[LIMIT_FILE_SIZE];
     OBJECT(file);
 
     if (!find_changeable(request, &file))
         return refuse(errno == EPERM ? EACCES : errno);
+    /* The limit is the command's, and does not bind the broker. */
+    if (most && (off_t)extra(request, 0) > (off_t)most)
+        return refuse(EFBIG);
     return outcome_of(truncate(file.reopen, (off_t)extra(request, 0)));
 }
 

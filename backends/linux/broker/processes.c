@@ -1,40 +1,31 @@
 /* Rung 2: calls that act on another process by its id, which must be one of the run's. */
-#include <dirent.h>
-#include <stdlib.h>
-
 #include "backends/linux/broker/target.h"
 
-/* The keeper adopts orphans, so every process of the run descends from it. */
-static bool is_inside(pid_t pid)
-{
-    const pid_t keeper = getpid();
+struct search {
+    pid_t group, member;
+};
 
-    while (pid > 1)
-        if ((pid = (pid_t)process_status(pid, "PPid:", 10)) == keeper)
-            return true;
-    return false;
+static void note_member(pid_t pid, void *context)
+{
+    struct search *search = context;
+
+    if (getpgid(pid) == search->group)
+        search->member = pid;
 }
 
 /* The run has sessions of its own, so one member tells for a whole group. */
 static pid_t find_member(pid_t group)
 {
-    DIR *proc = getpgid(group) == group ? NULL : opendir("/proc");
-    const struct dirent *entry;
-    pid_t member = group;
+    struct search search = {group, group};
 
-    while (proc && (entry = readdir(proc))) {
-        const pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (pid > 0 && getpgid(pid) == group)
-            member = pid;
-    }
-    if (proc)
-        closedir(proc);
-    return member;
+    if (getpgid(group) != group)
+        processes_visit(note_member, &search);
+    return search.member;
 }
 
 static struct answer check_process(pid_t pid)
 {
-    if (pid == 0 || is_inside(pid))
+    if (pid == 0 || process_is_inside(pid))
         return CONTINUE;
     return refuse(getpgid(pid) < 0 ? ESRCH : EPERM);
 }

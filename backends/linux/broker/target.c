@@ -1,8 +1,5 @@
 #include "backends/linux/broker/target.h"
 
-#include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -33,23 +30,6 @@ bool target_read_string(const struct request *request, uint64_t address, char *b
     }
     errno = ENAMETOOLONG;
     return false;
-}
-
-long process_status(pid_t pid, const char *field, int base)
-{
-    char text[8192];
-
-    snprintf(text, sizeof text, "/proc/%d/status", pid);
-    const int fd CLOSING = open(text, O_RDONLY | O_CLOEXEC);
-    const ssize_t size = fd < 0 ? -1 : read(fd, text, sizeof text - 1);
-    if (size <= 0)
-        return -1;
-    text[size] = '\0';
-    /* Only at the start of a line: the process chooses its name, but cannot put a newline in it. */
-    for (const char *line = text; (line = strchr(line, '\n'));)
-        if (starts_with(++line, field))
-            return (long)strtoul(line + strlen(field), NULL, base);
-    return -1;
 }
 
 int target_descriptor(const struct request *request, int fd)

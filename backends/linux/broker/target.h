@@ -7,6 +7,7 @@
 #pragma once
 
 #include "backends/linux/broker/request.h"
+#include "backends/linux/inside/processes.h"
 
 bool target_read(const struct request *request, uint64_t address, void *buffer, size_t size);
 bool target_read_string(const struct request *request, uint64_t address, char *buffer, size_t size);
@@ -16,6 +17,3 @@ int target_descriptor(const struct request *request, int fd);
 
 /* Takes on its umask, for a call that creates a file. */
 void target_adopt_umask(const struct request *request);
-
-/* A number from /proc/PID/status, or -1. */
-long process_status(pid_t pid, const char *field, int base);

@@ -37,10 +37,8 @@ void connection_close(struct relay *relay, struct connection *connection, bool r
 {
     for (int end = NEAR; end <= FAR; end++) {
         loop_close(relay, &connection->ends[end], reset);
-        if (connection->flows[end].queued) {
-            close(connection->flows[end].pipe[0]);
-            close(connection->flows[end].pipe[1]);
-        }
+        if (connection->flows[end].queued)
+            stream_return_pipe(relay, connection->flows[end].pipe, false);
     }
     if (connection->deadline_ms)
         TAILQ_REMOVE(&relay->impatient, connection, queue);

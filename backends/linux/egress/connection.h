@@ -7,6 +7,7 @@
 struct flow {
     int pipe[2]; /* held only while it has bytes that the other end cannot take yet */
     size_t queued;
+    bool blocked; /* without a pipe: its bytes wait in the socket */
     bool ended;
 };
 
@@ -43,6 +44,9 @@ void dial_in(struct relay *relay, int fd, uint16_t port);
 int dial_expire(struct relay *relay);
 
 void stream_start(struct relay *relay, struct connection *connection);
+
+/* Keeps an empty pipe for the next use, and closes another. */
+void stream_return_pipe(struct relay *relay, const int ends[static 2], bool empty);
 
 /* Peeks at what an end has sent so far. 0 if no more will come, -1 if it is yet to. */
 ssize_t connection_peek(struct connection *connection, int end, void *bytes, size_t size);

@@ -10,7 +10,7 @@
 #include "backends/linux/egress/wire.h"
 #include "lib/guarantee.h"
 
-enum { PATIENCE_MS = 1000 };
+enum { PATIENCE_MS = 1500 /* past the first retransmission */ };
 
 static void give_up(struct relay *relay, struct connection *connection, const char *reason)
 {
@@ -123,7 +123,8 @@ static void attempt(struct relay *relay, struct connection *connection)
              errno != EINPROGRESS) ||
             !loop_watch(relay, far, EPOLLOUT))
             continue;
-        if (!connection->second_round && connection->attempt + 1 < connection->candidate_count) {
+        if (!connection->second_round &&
+            (connection->attempt + 1 < connection->candidate_count || connection->slow)) {
             connection->deadline_ms = loop_now_ms() + PATIENCE_MS;
             TAILQ_INSERT_TAIL(&relay->impatient, connection, queue);
         }
@@ -142,7 +143,8 @@ static void on_dialled(struct relay *relay, struct watch *watch, uint32_t events
     if (events & EPOLLERR)
         getsockopt(watch->fd, SOL_SOCKET, SO_ERROR, &error, &size);
     /* A reset comes from a server that accepted, and may have said something first. */
-    if (!error || error == ECONNRESET || error == EPIPE)
+    connection->broken = error == ECONNRESET || error == EPIPE;
+    if (!error || connection->broken)
         connected(relay, connection);
     else if (next_candidate(connection))
         attempt(relay, connection);

@@ -198,7 +198,7 @@ static bool read_query(struct relay *relay, struct session *session)
 
 static void end_session(struct relay *relay, struct session *session)
 {
-    loop_watch(relay, &session->watch, 0); /* a duplicate would keep it registered */
+
     loop_close(relay, &session->watch, false);
     relay->sockets_held--;
     free(session);

@@ -46,27 +46,36 @@ static bool set_up_family(struct egress *egress, bool ipv6)
            bind_everywhere(sockets[0], ipv6, true) && bind_everywhere(sockets[1], ipv6, false);
 }
 
+static void close_from(struct egress *egress, enum egress_socket first)
+{
+    for (size_t i = first; i <= EGRESS_UDP6; i++) {
+        close_descriptor(&egress->sockets[i]);
+        egress->sockets[i] = -1;
+    }
+}
+
 void egress_install(struct egress *egress)
 {
-    if (egress->failure)
-        return;
-    if (!set_up_family(egress, false)) {
+    if (!egress->failure && !set_up_family(egress, false))
         egress->failure = format("cannot route the namespace's traffic: %s", strerror(errno));
-        return;
-    }
-    if (!set_up_family(egress, true)) {
-        for (size_t i = EGRESS_TCP6; i <= EGRESS_UDP6; i++) {
-            close_descriptor(&egress->sockets[i]);
-            egress->sockets[i] = -1;
-        }
-    }
-    egress->failure = ruleset_install(egress->sockets[EGRESS_NFTABLES], egress->network);
+    if (!egress->failure && !set_up_family(egress, true))
+        close_from(egress, EGRESS_TCP6);
+    if (!egress->failure)
+        egress->failure = ruleset_install(egress->sockets[EGRESS_NFTABLES], egress->network);
     egress->installed = !egress->failure;
+    /* With nobody to serve them, lookups would hang. */
+    if (egress->failure)
+        close_from(egress, EGRESS_TCP4);
 }
 
 bool egress_start(struct egress *egress, struct error *error)
 {
     return !egress->installed || (egress->relay = relay_start(egress, error));
+}
+
+int egress_wind_down(struct egress *egress)
+{
+    return egress->relay ? relay_wind_down(egress->relay) : -1;
 }
 
 void egress_finish(struct egress *egress)

@@ -38,7 +38,10 @@ void egress_install(struct egress *egress);
 /* Binds the "listen" ports and starts the relay. */
 bool egress_start(struct egress *egress, struct error *error);
 
-/* Delivers what the command sent last, stops the relay and completes `denials`. */
+/* Returns a descriptor that is readable once the command's last bytes are out, or -1. */
+int egress_wind_down(struct egress *egress);
+
+/* Then stops the relay, and completes `denials`. */
 void egress_finish(struct egress *egress);
 
 /* /etc/hosts without the targets, which must go through DNS to be known by name. NULL if it has

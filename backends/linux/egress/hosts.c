@@ -18,7 +18,8 @@ struct hosts {
     struct host *numbered[MOST_NUMBERED]; /* a ring: under a flood, the oldest gives way */
     uint32_t last_number;
     size_t lookups, waiters;
-    struct watch finished; /* a pipe of lookups that have ended */
+    STAILQ_HEAD(, host) queued; /* until a lookup ends */
+    struct watch finished;      /* a pipe of lookups that have ended */
     int finished_writer;
 };
 
@@ -51,7 +52,7 @@ static struct host *find_or_add(struct hosts *hosts, const char *name)
 
 static void forget_if_unused(struct hosts *hosts, struct host *host)
 {
-    if (host->number || host->pending)
+    if (host->number || host->pending || host->favoured)
         return;
     tdelete(host, &hosts->by_name, compare_names);
     free(host);
@@ -110,6 +111,19 @@ static void wake(struct relay *relay, struct host *host)
     forget_if_unused(relay->hosts, host);
 }
 
+static void start_lookup(struct relay *relay, struct host *host)
+{
+    struct lookup *lookup = loop_allocate(sizeof *lookup);
+
+    *lookup = (struct lookup){.host = host, .report_to = relay->hosts->finished_writer};
+    if (thread_start(run_lookup, lookup, THREAD_ANYWHERE)) {
+        relay->hosts->lookups++;
+        return;
+    }
+    free(lookup);
+    wake(relay, host);
+}
+
 static void on_finished(struct relay *relay, struct watch *watch, uint32_t events)
 {
     struct lookup *lookup;
@@ -120,6 +134,11 @@ static void on_finished(struct relay *relay, struct watch *watch, uint32_t event
         wake(relay, lookup->host);
         free(lookup);
     }
+    for (struct host *next;
+         relay->hosts->lookups < MOST_LOOKUPS && (next = STAILQ_FIRST(&relay->hosts->queued));) {
+        STAILQ_REMOVE_HEAD(&relay->hosts->queued, queue);
+        start_lookup(relay, next);
+    }
 }
 
 bool hosts_start(struct relay *relay)
@@ -129,24 +148,11 @@ bool hosts_start(struct relay *relay)
 
     if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) < 0)
         return false;
+    STAILQ_INIT(&hosts->queued);
     hosts->last_number = OWN_NUMBER;
     hosts->finished = (struct watch){.fd = ends[0], .ready = on_finished};
     hosts->finished_writer = ends[1];
     return loop_watch(relay, &hosts->finished, EPOLLIN);
-}
-
-static bool start_lookup(struct hosts *hosts, struct host *host)
-{
-    if (hosts->lookups == MOST_LOOKUPS)
-        return false;
-    struct lookup *lookup = loop_allocate(sizeof *lookup);
-    *lookup = (struct lookup){.host = host, .report_to = hosts->finished_writer};
-    if (!thread_start(run_lookup, lookup, THREAD_ANYWHERE)) {
-        free(lookup);
-        return false;
-    }
-    hosts->lookups++;
-    return true;
 }
 
 void hosts_look_up(struct relay *relay, const char *name, struct waiter *waiter)
@@ -154,17 +160,27 @@ void hosts_look_up(struct relay *relay, const char *name, struct waiter *waiter)
     struct hosts *hosts = relay->hosts;
     struct host *host = find_or_add(hosts, name);
     const bool fresh = host->found_ms && loop_now_ms() - host->found_ms < FRESH_MS;
+    const char *proxy = relay->network->proxy.host;
 
-    if (host->pending && hosts->waiters == MOST_WAITERS) {
+    host->favoured = network_names(relay->network, name, 0) || (proxy && strcmp(proxy, name) == 0);
+    const size_t share = host->favoured ? 2 : 1;
+    const bool crowded = hosts->waiters >= share * MOST_WAITERS;
+    if (host->pending && crowded) {
         waiter->done(relay, waiter, host);
         return;
     }
     waiter->next = host->waiters;
     host->waiters = waiter;
     hosts->waiters++;
-    if (!host->pending &&
-        (fresh || hosts->waiters >= MOST_WAITERS || !(host->pending = start_lookup(hosts, host))))
+    if (host->pending)
+        return;
+    host->pending = true;
+    if (fresh || crowded)
         wake(relay, host);
+    else if (hosts->lookups < share * MOST_LOOKUPS)
+        start_lookup(relay, host);
+    else
+        STAILQ_INSERT_TAIL(&hosts->queued, host, queue);
 }
 
 uint32_t hosts_number(struct relay *relay, const char *name)

@@ -23,12 +23,14 @@ struct host {
     int64_t found_ms; /* 0 before the first lookup */
     uint32_t number;  /* 0 if it has none */
     bool pending;
+    bool favoured; /* named in the profile, so a flood of other names does not delay it */
+    STAILQ_ENTRY(host) queue;
     struct waiter *waiters;
 };
 
 bool hosts_start(struct relay *relay);
 
-/* Calls `done`, at once if the answer is fresh or too many lookups are running. */
+/* Calls `done`, at once if the answer is fresh or too many are waiting. */
 void hosts_look_up(struct relay *relay, const char *name, struct waiter *waiter);
 
 /* Gives the name a number if it has none. */

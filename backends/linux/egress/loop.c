@@ -1,7 +1,8 @@
 #include "backends/linux/egress/loop.h"
 
 #include <stdlib.h>
-#include <time.h>
+
+#include "lib/clock.h"
 
 bool loop_watch(struct relay *relay, struct watch *watch, uint32_t interest)
 {
@@ -22,6 +23,7 @@ void loop_close(struct relay *relay, struct watch *watch, bool reset)
     for (int i = 0; i < relay->event_count; i++)
         if (relay->events[i].data.ptr == watch)
             relay->events[i].data.ptr = NULL;
+    loop_watch(relay, watch, 0); /* a copy of the descriptor elsewhere would keep it registered */
     if (reset)
         socket_abort(watch->fd);
     else
@@ -32,10 +34,7 @@ void loop_close(struct relay *relay, struct watch *watch, bool reset)
 
 int64_t loop_now_ms(void)
 {
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return clock_now() / 1000;
 }
 
 void *loop_allocate(size_t size)

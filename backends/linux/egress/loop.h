@@ -18,7 +18,7 @@ struct watch {
     void *owner;
 };
 
-enum { MOST_EVENTS = 128, MOST_SPARE_PIPES = 16 };
+enum { MOST_EVENTS = 128, MOST_PIPES = 32 };
 
 struct relay {
     const struct network *network;
@@ -30,15 +30,18 @@ struct relay {
     struct epoll_event events[MOST_EVENTS]; /* this round's */
     int event_count;
     pthread_t thread;
-    struct watch stop;
-    bool stopping;
+    struct watch stop; /* written once to finish, and again to give up */
+    unsigned stops;
+    int finished;
+    LIST(struct watch *) published;
 
     struct hosts *hosts;
     size_t sockets_held, most_sockets; /* accepted connections, and answers owed over TCP */
     size_t sending; /* connections on which the command's bytes may still be on their way */
     TAILQ_HEAD(, connection) impatient; /* dials with another address to try, oldest first */
-    int spare_pipes[MOST_SPARE_PIPES][2];
-    size_t spare_count;
+    int spare_pipes[MOST_PIPES][2];
+    size_t spare_count, pipe_count;
+    int64_t progress_ms; /* while stopping: when the command's bytes last moved */
 };
 
 /* The descriptor is registered on first use. False only if the kernel is out of memory. */

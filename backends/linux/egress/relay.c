@@ -10,9 +10,7 @@
 #include "backends/linux/egress/dns.h"
 
 enum {
-    LINGER_MS = 2000,
-    LONGEST_LINGER_MS = 30 * 1000,
-    SPARE_DESCRIPTORS = 384, /* for lookups, pipes and sbx's own */
+    SPARE_DESCRIPTORS = 512, /* for lookups, pipes and sbx's own */
     MOST_CONNECTIONS = 16384,
 };
 
@@ -39,8 +37,13 @@ static void on_accept(struct relay *relay, struct watch *listener, uint32_t even
 
 static void on_stop(struct relay *relay, struct watch *watch, uint32_t events)
 {
-    relay->stopping = true;
-    loop_watch(relay, watch, 0);
+    eventfd_t count = 0;
+
+    eventfd_read(watch->fd, &count);
+    relay->stops += (unsigned)count;
+    relay->progress_ms = loop_now_ms();
+    LIST_EACH(listener, &relay->published)
+        loop_close(relay, *listener, false);
 }
 
 static int run_round(struct relay *relay, int timeout)
@@ -61,25 +64,33 @@ static void *run(void *argument)
 {
     struct relay *relay = argument;
 
-    while (!relay->stopping)
+    while (!relay->stops)
         run_round(relay, dial_expire(relay));
 
     /* Without sbx, the kernel would go on delivering what the command wrote before it ended. */
-    const int64_t end = loop_now_ms() + LONGEST_LINGER_MS;
-    while (loop_now_ms() < end) {
+    for (int64_t left;
+         relay->stops == 1 && (left = relay->progress_ms + LINGER_MS - loop_now_ms()) > 0;) {
         const int due = dial_expire(relay);
-        if (run_round(relay, !relay->sending ? 0
-                             : due >= 0      ? due
-                                             : LINGER_MS) == 0 &&
-            (due < 0 || !relay->sending))
+        const int timeout = !relay->sending ? 0 : due >= 0 && due < left ? due : (int)left;
+        if (run_round(relay, timeout) == 0 && !relay->sending)
             break;
     }
+    if (relay->sending)
+        denials_add(
+            relay->denials, "network", 0,
+            "the command's last bytes did not get out on %zu connection(s), which were reset",
+            relay->sending);
+    eventfd_write(relay->finished, 1);
     return NULL;
 }
 
 static bool add_listener(struct relay *relay, struct watch watch)
 {
-    return watch.fd < 0 || loop_watch(relay, duplicate(&watch, sizeof watch), EPOLLIN);
+    struct watch *kept = duplicate(&watch, sizeof watch);
+
+    if (watch.owner)
+        LIST_ADD(&relay->published, kept);
+    return watch.fd < 0 || loop_watch(relay, kept, EPOLLIN);
 }
 
 static int listen_on_host(const struct address *host, uint16_t port)
@@ -107,7 +118,7 @@ static bool publish(struct relay *relay, uint16_t port, struct error *error)
     return true;
 }
 
-/* Two sockets for each connection, and pipes for some. Stage 2 has the caller's limit already. */
+/* Two sockets for each connection. Stage 2 has the caller's limit already. */
 static size_t connection_budget(void)
 {
     struct rlimit files;
@@ -116,7 +127,7 @@ static size_t connection_budget(void)
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
     const size_t budget = files.rlim_max > 2 * (size_t)SPARE_DESCRIPTORS
-                              ? (files.rlim_max - SPARE_DESCRIPTORS) / 3
+                              ? (files.rlim_max - SPARE_DESCRIPTORS) / 2
                               : files.rlim_max / 6;
     return budget < MOST_CONNECTIONS ? budget : MOST_CONNECTIONS;
 }
@@ -142,13 +153,14 @@ struct relay *relay_start(struct egress *egress, struct error *error)
         .ipv6 = egress->sockets[EGRESS_TCP6] >= 0,
         .epoll = epoll_create1(EPOLL_CLOEXEC),
         .stop = {.fd = eventfd(0, EFD_CLOEXEC), .ready = on_stop},
+        .finished = eventfd(0, EFD_CLOEXEC),
         .most_sockets = connection_budget(),
     };
     TAILQ_INIT(&relay->impatient);
     LIST_EACH(port, &egress->network->listen)
         if (!publish(relay, *port, error))
             return NULL;
-    if (loop_watch(relay, &relay->stop, EPOLLIN) && hosts_start(relay) &&
+    if (relay->finished >= 0 && loop_watch(relay, &relay->stop, EPOLLIN) && hosts_start(relay) &&
         add_listeners(relay, egress->sockets) &&
         (errno = pthread_create(&relay->thread, NULL, run, relay)) == 0)
         return relay;
@@ -156,8 +168,14 @@ struct relay *relay_start(struct egress *egress, struct error *error)
     return NULL;
 }
 
-void relay_stop(struct relay *relay)
+int relay_wind_down(struct relay *relay)
 {
     eventfd_write(relay->stop.fd, 1);
+    return relay->finished;
+}
+
+void relay_stop(struct relay *relay)
+{
+    relay_wind_down(relay);
     pthread_join(relay->thread, NULL);
 }

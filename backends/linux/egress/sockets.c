@@ -64,8 +64,13 @@ bool switch_on(int fd, int level, int option)
     return setsockopt(fd, level, option, &(int){1}, sizeof(int)) == 0;
 }
 
+void socket_reset_on_close(int fd, bool reset)
+{
+    setsockopt(fd, SOL_SOCKET, SO_LINGER, &(struct linger){reset, 0}, sizeof(struct linger));
+}
+
 void socket_abort(int fd)
 {
-    setsockopt(fd, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0}, sizeof(struct linger));
+    socket_reset_on_close(fd, true);
     close_descriptor(&fd);
 }

@@ -38,3 +38,4 @@ bool switch_on(int fd, int level, int option);
 
 /* Closes with a reset, so that the peer cannot take a cut for a clean end. */
 void socket_abort(int fd);
+void socket_reset_on_close(int fd, bool reset);

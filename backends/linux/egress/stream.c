@@ -6,37 +6,66 @@
 #include "backends/linux/egress/connection.h"
 #include "backends/linux/egress/wire.h"
 
-enum { PIPE_BYTES = 256 << 10, MOVE = SPLICE_F_MOVE | SPLICE_F_NONBLOCK };
+enum { PIPE_BYTES = 256 << 10, COPY_BYTES = 64 << 10, MOVE = SPLICE_F_MOVE | SPLICE_F_NONBLOCK };
 
+/* Few, for each pins kernel memory and counts against the user's share of it. */
 static bool borrow_pipe(struct relay *relay, int ends[static 2])
 {
     if (relay->spare_count) {
         memcpy(ends, relay->spare_pipes[--relay->spare_count], sizeof(int[2]));
         return true;
     }
-    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) < 0)
+    if (relay->pipe_count == MOST_PIPES || pipe2(ends, O_CLOEXEC | O_NONBLOCK) < 0)
         return false;
     fcntl(ends[0], F_SETPIPE_SZ, PIPE_BYTES);
+    relay->pipe_count++;
     return true;
 }
 
-static void return_pipe(struct relay *relay, const int ends[static 2], bool empty)
+void stream_return_pipe(struct relay *relay, const int ends[static 2], bool empty)
 {
-    if (empty && relay->spare_count < MOST_SPARE_PIPES) {
+    if (empty) {
         memcpy(relay->spare_pipes[relay->spare_count++], ends, sizeof(int[2]));
         return;
     }
     close(ends[0]);
     close(ends[1]);
+    relay->pipe_count--;
+}
+
+static int inside_end(const struct connection *connection)
+{
+    return connection->published ? FAR : NEAR;
 }
 
 static void end_flow(struct relay *relay, struct connection *connection, int from)
 {
     connection->flows[from].ended = true;
-    if (from == (connection->published ? FAR : NEAR)) {
+    if (from == inside_end(connection)) {
+        socket_reset_on_close(connection->ends[!from].fd, false);
         relay->sending -= connection->counted;
         connection->counted = false;
     }
+}
+
+static void pass_end(struct relay *relay, struct connection *connection, int from)
+{
+    end_flow(relay, connection, from);
+    if (!connection->flows[!from].ended)
+        shutdown(connection->ends[!from].fd, SHUT_WR);
+}
+
+static void note_progress(struct relay *relay, const struct connection *connection, int from,
+                          ssize_t moved)
+{
+    if (relay->stops && moved > 0 && from == inside_end(connection))
+        relay->progress_ms = loop_now_ms();
+}
+
+static void note_refusal(struct relay *relay, struct connection *connection, int from)
+{
+    connection->broken = true;
+    end_flow(relay, connection, from);
 }
 
 /* If the other end has stopped reading, what it has sent must still get through. */
@@ -48,14 +77,35 @@ static void drain(struct relay *relay, struct connection *connection, int from)
     const bool refused = moved < 0 && errno != EAGAIN;
 
     flow->queued -= moved > 0 ? (size_t)moved : 0;
+    note_progress(relay, connection, from, moved);
     if (flow->queued && !refused)
         return;
-    return_pipe(relay, flow->pipe, !refused);
+    stream_return_pipe(relay, flow->pipe, !refused);
     flow->queued = 0;
-    if (refused) {
-        connection->broken = true;
-        end_flow(relay, connection, from);
-    }
+    if (refused)
+        note_refusal(relay, connection, from);
+}
+
+/* With no pipe to spare: only what the other end accepts is taken from the socket. */
+static bool copy(struct relay *relay, struct connection *connection, int from)
+{
+    char bytes[COPY_BYTES];
+    const ssize_t size =
+        recv(connection->ends[from].fd, bytes, sizeof bytes, MSG_PEEK | MSG_DONTWAIT);
+
+    if (size == 0)
+        pass_end(relay, connection, from);
+    if (size <= 0)
+        return size == 0 || errno == EAGAIN;
+    const ssize_t sent = send(connection->ends[!from].fd, bytes, (size_t)size, MSG_NOSIGNAL);
+    if (sent < 0 && errno != EAGAIN)
+        note_refusal(relay, connection, from);
+    else
+        connection->flows[from].blocked = sent < size;
+    if (sent > 0)
+        recv(connection->ends[from].fd, NULL, (size_t)sent, MSG_TRUNC | MSG_DONTWAIT);
+    note_progress(relay, connection, from, sent);
+    return true;
 }
 
 /* False if the connection must be reset. */
@@ -66,7 +116,7 @@ static bool fill(struct relay *relay, struct connection *connection, int from)
     char byte;
 
     if (!borrow_pipe(relay, flow->pipe))
-        return false;
+        return copy(relay, connection, from);
     ssize_t size = splice(source, NULL, flow->pipe[1], NULL, PIPE_BYTES, MOVE);
     /* splice() stops at urgent data, which only a read gets past. */
     if (size == 0 || (size < 0 && errno == EAGAIN))
@@ -78,12 +128,9 @@ static bool fill(struct relay *relay, struct connection *connection, int from)
     }
 
     const bool failed = size < 0 && errno != EAGAIN;
-    return_pipe(relay, flow->pipe, true);
-    if (size == 0) {
-        end_flow(relay, connection, from);
-        if (!connection->flows[!from].ended)
-            shutdown(connection->ends[!from].fd, SHUT_WR);
-    }
+    stream_return_pipe(relay, flow->pipe, true);
+    if (size == 0)
+        pass_end(relay, connection, from);
     return !failed;
 }
 
@@ -100,8 +147,8 @@ static bool check_hello(struct relay *relay, struct connection *connection)
         /* A clean end with nothing sent is a half-close like any other. */
         if (connection->peeked || recv(connection->ends[NEAR].fd, bytes, 1, MSG_DONTWAIT) != 0)
             return false;
-        end_flow(relay, connection, NEAR);
-        return shutdown(connection->ends[FAR].fd, SHUT_WR) == 0 || errno == ENOTCONN;
+        pass_end(relay, connection, NEAR);
+        return true;
     }
 
     const enum hello verdict = hello_check(bytes, (size_t)size, connection->name, other);
@@ -129,15 +176,23 @@ static bool check_hello(struct relay *relay, struct connection *connection)
     return write(flow->pipe[1], bytes + done, flow->queued) == (ssize_t)flow->queued;
 }
 
+static bool is_waiting(const struct flow *flow)
+{
+    return flow->queued || flow->blocked;
+}
+
 static bool rewatch(struct relay *relay, struct connection *connection)
 {
-    for (int end = NEAR; end <= FAR; end++) {
-        const struct flow *out = &connection->flows[end];
+    const struct flow *flows = connection->flows;
+
+    /* A peer that is stuck in a write would never read the rest, and must meet the reset. */
+    if (connection->broken && (is_waiting(&flows[NEAR]) || is_waiting(&flows[FAR])))
+        return false;
+    for (int end = NEAR; end <= FAR; end++)
         if (!loop_watch(relay, &connection->ends[end],
-                        (out->ended || out->queued ? 0U : EPOLLIN) |
-                            (connection->flows[!end].queued ? EPOLLOUT : 0U)))
+                        (flows[end].ended || is_waiting(&flows[end]) ? 0U : EPOLLIN) |
+                            (is_waiting(&flows[!end]) ? EPOLLOUT : 0U)))
             return false;
-    }
     return true;
 }
 
@@ -145,12 +200,15 @@ static void on_ready(struct relay *relay, struct watch *watch, uint32_t events)
 {
     struct connection *connection = watch->owner;
     const int end = (int)(watch - connection->ends);
-    const struct flow *flows = connection->flows;
+    struct flow *flows = connection->flows;
     bool ok = true;
 
-    if ((events & ~(uint32_t)EPOLLIN) && flows[!end].queued)
-        drain(relay, connection, !end);
-    if ((events & ~(uint32_t)EPOLLOUT) && !flows[end].ended && !flows[end].queued)
+    if (events & ~(uint32_t)EPOLLIN) {
+        flows[!end].blocked = false;
+        if (flows[!end].queued)
+            drain(relay, connection, !end);
+    }
+    if ((events & ~(uint32_t)EPOLLOUT) && !flows[end].ended && !is_waiting(&flows[end]))
         ok = end == NEAR && connection->unchecked ? check_hello(relay, connection)
                                                   : fill(relay, connection, end);
 
@@ -163,6 +221,8 @@ static void on_ready(struct relay *relay, struct watch *watch, uint32_t events)
 void stream_start(struct relay *relay, struct connection *connection)
 {
     connection->ends[NEAR].ready = connection->ends[FAR].ready = on_ready;
+    /* If sbx ends before the command's last byte is out, the peer must not see a clean end. */
+    socket_reset_on_close(connection->ends[!inside_end(connection)].fd, true);
     /* The client has usually spoken by now. */
     on_ready(relay, &connection->ends[NEAR], EPOLLIN);
 }

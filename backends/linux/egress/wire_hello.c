@@ -6,6 +6,7 @@
 enum {
     RECORD_HEADER = 5,
     RECORD_FIRST_TYPE = 20,
+    RECORD_ALERT = 21,
     RECORD_HANDSHAKE = 22,
     RECORD_LAST_TYPE = 24,
     MAJOR_VERSION = 3,
@@ -88,6 +89,18 @@ static enum hello check_message(struct reader message, const char *host,
     return *message.broken || body.size || message.size ? HELLO_MALFORMED : HELLO_ACCEPTED;
 }
 
+/* Some servers ignore the record's version, and skip alerts and empty records before a hello. */
+static bool may_be_tls(const uint8_t *bytes, size_t size)
+{
+    if (size > 0 && (bytes[0] < RECORD_FIRST_TYPE || bytes[0] > RECORD_LAST_TYPE))
+        return false;
+    if (size <= RECORD_HEADER || bytes[1] == MAJOR_VERSION)
+        return true;
+    const int length = bytes[3] << 8 | bytes[4];
+    return bytes[0] == RECORD_HANDSHAKE ? length == 0 || bytes[RECORD_HEADER] == CLIENT_HELLO
+                                        : bytes[0] == RECORD_ALERT && length == 2;
+}
+
 enum hello hello_check(const uint8_t *bytes, size_t size, const char *host,
                        char other[static HOST_NAME_SIZE])
 {
@@ -97,12 +110,7 @@ enum hello hello_check(const uint8_t *bytes, size_t size, const char *host,
     struct reader records = {bytes, size < sizeof message ? size : sizeof message, &cut_short};
     size_t length = 0;
 
-    if ((size > 0 && (bytes[0] < RECORD_FIRST_TYPE || bytes[0] > RECORD_LAST_TYPE)) ||
-        (size > 1 && bytes[1] != MAJOR_VERSION && bytes[0] != RECORD_HANDSHAKE))
-        return HELLO_ACCEPTED;
-    /* Some servers ignore the record's version, so the message's type counts as a sign of TLS too.
-     */
-    if (size > RECORD_HEADER && bytes[1] != MAJOR_VERSION && bytes[RECORD_HEADER] != CLIENT_HELLO)
+    if (!may_be_tls(bytes, size))
         return HELLO_ACCEPTED;
 
     /* A hello may be spread over any number of records. */

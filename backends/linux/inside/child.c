@@ -6,6 +6,7 @@
 
 #include "backends/linux/broker/broker.h"
 #include "backends/linux/inside/guard.h"
+#include "lib/clock.h"
 
 /* The child runs on the keeper's memory and descriptors until the exec, while the keeper
  * waits. */
@@ -32,6 +33,29 @@ static bool join_view(struct stage *stage, struct error *error)
             FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot give the command a root of its own"));
 }
 
+static bool limit_process(const struct stage *stage, enum limit limit, int resource,
+                          struct error *error)
+{
+    const rlim_t wanted = stage->plan.limits.of[limit];
+    struct rlimit now;
+
+    if (!wanted)
+        return true;
+    const bool known = getrlimit((__rlimit_resource_t)resource, &now) == 0;
+    now.rlim_cur = now.rlim_max = known && now.rlim_max < wanted ? now.rlim_max : wanted;
+    return setrlimit((__rlimit_resource_t)resource, &now) == 0 ||
+           FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot set the limit on %s",
+                      limit_names.items[limit]);
+}
+
+static int64_t cpu_so_far(void)
+{
+    struct timespec used;
+
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (int64_t)used.tv_sec * 1000000 + used.tv_nsec / 1000;
+}
+
 static bool confine(struct stage *stage, pid_t group, struct error *error)
 {
     if (setpgid(0, group) < 0 ||
@@ -43,7 +67,9 @@ static bool confine(struct stage *stage, pid_t group, struct error *error)
     broker_attach(stage);
     if (stage->guard && !join_view(stage, error))
         return false;
-    return landlock_enter_inner(stage, error);
+    return landlock_enter_inner(stage, error) &&
+           limit_process(stage, LIMIT_FILE_SIZE, RLIMIT_FSIZE, error) &&
+           limit_process(stage, LIMIT_STACK, RLIMIT_STACK, error);
 }
 
 static bool execute(struct stage *stage, struct error *error)
@@ -57,14 +83,17 @@ static bool execute(struct stage *stage, struct error *error)
     if (chdir(plan->directory) < 0)
         return FAIL_ERRNO(error, ERROR_USAGE, "cannot enter %s (choose another with --chdir)",
                           plan->directory);
-    stage->ending = MESSAGE_ENDED;
+    stage->cpu_usage = message.fd;
+    stage->running = true;
     setrlimit(RLIMIT_NOFILE, &stage->open_files);
     if (plan->ignores_children)
         signal(SIGCHLD, SIG_IGN);
     sigprocmask(SIG_SETMASK, &plan->blocked, NULL);
+    stage->set_up_cpu = cpu_so_far();
+    stage->started = clock_now();
     execvpe(message.text, plan->arguments, plan->environment);
-    stage->ending = MESSAGE_NOT_RUNNABLE;
-    stage->status = errno;
+    stage->running = false;
+    stage->outcome.status = errno;
     return true;
 }
 

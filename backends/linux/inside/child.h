@@ -6,6 +6,6 @@
 
 /*
  * The child confines itself, reports to the supervisor that the sandbox is ready, and waits at the
- * gate. This returns once it has executed the command or given up; `stage->ending` tells which.
+ * gate. This returns once it has executed the command or given up; `stage->running` tells which.
  */
 bool child_start(struct stage *stage, struct error *error);

@@ -8,8 +8,10 @@
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 
+#include "backends/linux/inside/deadline.h"
 #include "backends/linux/inside/network.h"
 #include "backends/linux/inside/streams.h"
+#include "lib/clock.h"
 
 bool keeper_adopt_orphans(struct stage *stage, struct error *error)
 {
@@ -51,15 +53,19 @@ static bool reap(const struct stage *stage, int signals, int *status)
     return false;
 }
 
-static enum message_kind serve(const struct stage *stage, int signals, int *status)
+static void serve(struct stage *stage, int signals)
 {
     struct pollfd events[] = {
         {signals, POLLIN, 0}, {stage->channel, POLLIN, 0}, {stage->factory, POLLIN, 0}};
     struct message message;
 
-    while (poll(events, COUNT(events), -1) >= 0 || errno == EINTR) {
-        if (events[0].revents && reap(stage, signals, status))
-            return MESSAGE_ENDED;
+    while (poll(events, COUNT(events), deadline_check(stage)) >= 0 || errno == EINTR) {
+        if (events[0].revents && reap(stage, signals, &stage->outcome.status)) {
+            stage->outcome.usage.wall = clock_now() - stage->started;
+            if (stage->outcome.ending == ENDING_NOT_STARTED)
+                stage->outcome.ending = ENDING_EXITED;
+            return;
+        }
         if (events[2].revents && !network_make_socket(stage))
             events[2].fd = -1;
         if (!events[1].revents)
@@ -68,14 +74,13 @@ static enum message_kind serve(const struct stage *stage, int signals, int *stat
             break;
         pass_signal(stage, &message);
     }
-    return MESSAGE_CLOSED;
 }
 
 bool keeper_run(struct stage *stage, struct error *error)
 {
     sigset_t children;
 
-    if (stage->ending != MESSAGE_ENDED)
+    if (!stage->running)
         return true;
     streams_let_go(stage);
     sigemptyset(&children);
@@ -83,7 +88,7 @@ bool keeper_run(struct stage *stage, struct error *error)
     const int signals CLOSING = signalfd(-1, &children, SFD_CLOEXEC | SFD_NONBLOCK);
     if (signals < 0)
         return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot watch the command");
-    stage->ending = serve(stage, signals, &stage->status);
+    serve(stage, signals);
     return true;
 }
 
@@ -102,15 +107,12 @@ static void kill_children(int children)
 
 void keeper_kill_all(const struct stage *stage)
 {
-    /* On rung 1 the kernel does it when init exits. */
-    if (stage->plan.rung == RUNG_1)
-        return;
     /* Each death hands its orphans to the keeper, so the rounds end with the last descendant. */
     for (pid_t reaped; (reaped = waitpid(-1, NULL, WNOHANG | __WALL)) >= 0;) {
         if (reaped > 0)
             continue;
-        if (stage->signals_scoped)
-            kill(-1, SIGKILL); /* all at once, and only within this Landlock domain */
+        if (stage->signals_scoped || getpid() == 1)
+            kill(-1, SIGKILL); /* all at once, and only within this Landlock domain or namespace */
         else
             kill_children(stage->children);
         waitpid(-1, NULL, __WALL);

@@ -26,8 +26,10 @@ struct stage {
     struct rlimit open_files; /* the caller's limit */
 
     pid_t command;
-    enum message_kind ending; /* the last message to the supervisor */
-    int status;               /* and its value */
+    bool running; /* the command was executed, and the supervisor is still there */
+    struct outcome outcome;
+    int64_t started, set_up_cpu, next_cpu_check_ms;
+    int cpu_usage; /* the cgroup's, or -1 */
     int listener;
     struct broker *broker;
     struct guard *guard; /* rung 1 */

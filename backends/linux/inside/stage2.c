@@ -7,6 +7,7 @@
 
 #include "backends/linux/broker/broker.h"
 #include "backends/linux/inside/child.h"
+#include "backends/linux/inside/deadline.h"
 #include "backends/linux/inside/guard.h"
 #include "backends/linux/inside/keeper.h"
 #include "backends/linux/inside/network.h"
@@ -76,6 +77,7 @@ void stage2_main(const char *channel)
                                  .pty_slave = -1,
                                  .listener = -1,
                                  .factory = -1,
+                                 .cpu_usage = -1,
                                  .scratch_parent = -1,
                                  .children = -1};
     struct error error;
@@ -89,7 +91,10 @@ void stage2_main(const char *channel)
     const bool ok = confine(&stage, &error) && keeper_run(&stage, &error);
     keeper_kill_all(&stage);
     scratch_remove(&stage);
-    channel_send(stage.channel, ok ? stage.ending : MESSAGE_FAILED,
-                 ok ? stage.status : (int)error.code, ok ? NULL : error.message, -1);
+    deadline_measure(&stage);
+    if (ok)
+        channel_send_outcome(stage.channel, &stage.outcome);
+    else
+        channel_send(stage.channel, MESSAGE_FAILED, (int)error.code, error.message, -1);
     _exit(0);
 }

@@ -112,7 +112,10 @@ static bool place(struct view *view, const struct rule *rule, struct error *erro
 
 static bool dig_basement(struct view *view)
 {
-    view->basement = mounts_create("tmpfs", "mode", "700", MOUNT_WRITABLE);
+    const unsigned long long size = view->plan->limits.of[LIMIT_TMP_SIZE];
+
+    view->basement =
+        mounts_create("tmpfs", size ? "size" : NULL, format("%llu", size), MOUNT_WRITABLE);
     if (view->basement < 0 ||
         (is_own_ground(view, "/proc") && mkdirat(view->root, "proc", 0755) < 0))
         return false;

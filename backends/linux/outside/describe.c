@@ -1,10 +1,11 @@
 #include "backends/linux/outside/describe.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "backends/linux/channel.h"
+#include "backends/linux/outside/describe_limits.h"
 #include "backends/linux/outside/describe_network.h"
+#include "backends/linux/outside/letter_case.h"
 #include "backends/linux/outside/opt_ins.h"
 #include "backends/linux/rights.h"
 #include "lib/environment.h"
@@ -103,31 +104,12 @@ static const char *clause(const struct facts *facts, const char *label, rule_tes
     return paths.count ? format("%s: %s; ", label, names_join(&paths, MOST_NAMED)) : "";
 }
 
-/* Where a file system ignores case, another spelling may pass by a mount or the broker's rules. */
-static bool has_other_spelling(const struct location *at)
-{
-    char *other = format("%s", at->path);
-    struct stat status;
-
-    for (char *letter = other + strlen(other); letter-- > other;) {
-        if (!isalpha((unsigned char)*letter))
-            continue;
-        *letter ^= 'a' ^ 'A';
-        return lstat(other, &status) == 0 && status.st_dev == at->device &&
-               status.st_ino == at->inode;
-    }
-    return false;
-}
-
 static void check_spellings(const struct facts *facts)
 {
     const rule_list *rules = &facts->plan->rules;
 
     LIST_EACH(rule, rules) {
-        if (!rule_is_carveout(rules, rule))
-            continue;
-        const bool absent = rule->at.node == NODE_ABSENT;
-        if (!has_other_spelling(absent ? &rules->items[rule->parent].at : &rule->at))
+        if (!rule_is_carveout(rules, rule) || !letter_case_is_ignored(&rule->at))
             continue;
         const char *cause = format("%s cannot be protected, because its file system ignores letter "
                                    "case; move the workspace to one that does not",
@@ -303,9 +285,9 @@ static void describe_lifetime(const struct facts *facts)
                             "or sbx ends, but they survive if the keeper itself is killed");
 }
 
-void describe(struct executor *executor, const struct plan *plan, unsigned installed,
-              const struct egress *egress)
+void describe(struct executor *executor, const struct sandbox *sandbox, unsigned installed)
 {
+    const struct plan *plan = &sandbox->plan;
     const struct facts facts = {&executor->report, executor->policy, plan, installed,
                                 plan->rung == RUNG_1};
 
@@ -316,7 +298,8 @@ void describe(struct executor *executor, const struct plan *plan, unsigned insta
     describe_files(&facts);
     describe_isolation(&facts);
     if (has(&facts, CONFINED))
-        describe_network(facts.report, &facts.policy->network, plan, installed, egress);
+        describe_network(facts.report, &facts.policy->network, plan, installed, sandbox->egress);
+    describe_limits(facts.report, plan, sandbox->cgroup);
     describe_baseline(&facts);
     describe_carveouts(&facts);
     describe_overruled(&facts);

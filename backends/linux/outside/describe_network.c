@@ -54,11 +54,11 @@ static void describe_targets(struct report *report, const struct network *networ
                      "only these names resolve, and each leads to its own ports alone: %s",
                      network->targets.count ? list_targets(network) : "none");
     if (network->targets.count)
-        report_add(
-            report, "tls", STATUS_ENFORCED,
-            "a connection that opens with a TLS hello for another host is cut off; TLS stays "
-            "end to end, so an HTTP Host header, a later or encrypted hello, and whatever "
-            "else an allowed server will serve are not seen");
+        report_add(report, "tls", STATUS_ENFORCED,
+                   "a connection to a target that opens with a TLS hello for another host is cut "
+                   "off; TLS stays "
+                   "end to end, so an HTTP Host header, a later or encrypted hello, and whatever "
+                   "else an allowed server will serve are not seen");
 }
 
 static void describe_relay(struct report *report, const struct network *network)
@@ -74,8 +74,9 @@ static void describe_relay(struct report *report, const struct network *network)
         report_disclaim(
             report, GUARANTEE_ADDRESS,
             "the profile's proxy resolves the names, so sbx never sees their addresses");
-        report_add(report, "proxy", STATUS_ENFORCED, "targets go through %s, and never directly",
-                   network->proxy.route);
+        report_add(report, "proxy", STATUS_ENFORCED, "targets go through %s, with no fallback%s",
+                   network->proxy.route,
+                   network->ports.count ? "; what \"ports\" allows goes directly" : "");
     } else {
         report_claim(report, GUARANTEE_ADDRESS,
                      "nftables and the relay refuse this host, %smetadata and reserved addresses%s",
@@ -89,8 +90,7 @@ static void describe_relay(struct report *report, const struct network *network)
                network->proxy.host ? "the proxy decides where a name leads"
                                    : "no list opens link-local or cloud metadata addresses");
     report_add(report, "dns", STATUS_ENFORCED, "sbx answers A and AAAA queries, for %s",
-               network->ports.count ? "any name"
-                                    : "targets alone; no other name leaves the sandbox");
+               network->ports.count ? "any name" : "targets alone, and passes no other name on");
     if (network->listen.count)
         report_add(report, "listen", STATUS_ENFORCED, "run publishes on the host's loopback: %s",
                    list_ports(&network->listen));

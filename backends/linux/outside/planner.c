@@ -63,8 +63,13 @@ bool planner_fill(struct plan *plan, const struct executor *executor, struct err
     claim_list claims = copy_claims(&policy->claims);
     size_t count = 0;
 
+    if (plan->rung == RUNG_2 && policy->network.proxy.host)
+        return FAIL(error, ERROR_NO_BACKEND,
+                    "it cannot send targets through the profile's proxy, and will not connect "
+                    "directly instead");
     plan_network(plan, &policy->network);
     plan->syscalls = policy->profile->syscalls;
+    plan->limits = policy->limits;
     if (!baseline_declare(&claims, policy->caller, error))
         return false;
     const struct private_places places = private_declare(plan, policy, &claims);

@@ -23,6 +23,8 @@ static void release(struct executor *executor)
     close_descriptor(&sandbox->terminal);
     LIST_EACH(relay, &sandbox->pipes)
         pipe_finish(relay);
+    if (sandbox->cgroup)
+        cgroup_remove(sandbox->cgroup);
     signal(SIGCHLD, sandbox->plan.ignores_children ? SIG_IGN : SIG_DFL);
 }
 
@@ -61,6 +63,8 @@ static bool await_sandbox(struct sandbox *sandbox, const struct network *network
         return FAIL(error, (enum error_code)answer.value, "%s", answer.text);
     if (answer.kind != MESSAGE_READY)
         return FAIL(error, ERROR_NO_BACKEND, "its set-up was killed");
+    if (sandbox->cgroup)
+        cgroup_attach(sandbox->cgroup, answer.sender);
     sandbox->terminal = answer.fd;
     *installed = (unsigned)answer.value;
     return true;
@@ -83,9 +87,13 @@ static bool prepare(struct executor *executor, enum rung rung, struct error *err
     sandbox->terminal = -1;
     if (!find_landlock(plan, error))
         return false;
+    sandbox->cgroup = cgroup_create(&executor->policy->limits);
     /* Stage 2 loads while the plan is made. */
-    if (!spawn_keeper(plan, &sandbox->keeper, error))
+    if (!spawn_keeper(plan, &sandbox->keeper, error)) {
+        if (sandbox->cgroup)
+            cgroup_remove(sandbox->cgroup);
         return add_remedy(plan, error);
+    }
     if (!planner_fill(plan, executor, error) ||
         !(await_sandbox(sandbox, &executor->policy->network, &installed, error) ||
           add_remedy(plan, error))) {
@@ -93,7 +101,7 @@ static bool prepare(struct executor *executor, enum rung rung, struct error *err
         return false;
     }
     executor->rules = plan->rules;
-    describe(executor, plan, installed, sandbox->egress);
+    describe(executor, sandbox, installed);
     return true;
 }
 

@@ -6,11 +6,13 @@
 #include <sched.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "backends/linux/channel.h"
-#include "backends/linux/kernel.h"
+#include "lib/file.h"
 
 /* Shared with the child, which runs on the supervisor's memory until it has executed. */
 struct launch {
@@ -22,17 +24,11 @@ struct launch {
     int reason;
 };
 
-static bool write_setting(const char *path, const char *value)
-{
-    const int fd CLOSING = open(path, O_WRONLY | O_CLOEXEC);
-    return fd >= 0 && write(fd, value, strlen(value)) >= 0;
-}
-
 static bool map_identity(const struct launch *launch)
 {
-    return write_setting("/proc/self/uid_map", launch->user_map) &&
-           write_setting("/proc/self/setgroups", "deny") &&
-           write_setting("/proc/self/gid_map", launch->group_map);
+    return file_write("/proc/self/uid_map", launch->user_map) &&
+           file_write("/proc/self/setgroups", "deny") &&
+           file_write("/proc/self/gid_map", launch->group_map);
 }
 
 /* An exec drops an ordinary user's capabilities, unless they are ambient. */
@@ -102,6 +98,8 @@ bool spawn_keeper(struct plan *plan, struct keeper *keeper, struct error *error)
 
     if (!channel_pair(ends))
         return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot make a socket pair");
+    /* So that READY tells the command's pid, as this namespace numbers it. */
+    setsockopt(ends[0], SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int));
     struct launch launch = {
         .rung = plan->rung,
         .channel = ends[1],

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/signalfd.h>
-#include <sys/wait.h>
 
 #include "backends/linux/channel.h"
 #include "backends/linux/kernel.h"
@@ -20,6 +19,7 @@ enum {
 struct supervisor {
     int channel, signals;
     struct terminal *terminal; /* NULL without one */
+    int winding_down;          /* the network relay's, until it is done; else -1 */
     pipe_list *pipes;
     struct pollfd *events;
     bool interrupted, stop_requested;
@@ -112,8 +112,8 @@ static bool turn(struct supervisor *supervisor)
     struct terminal *terminal = supervisor->terminal;
     const pipe_list *pipes = supervisor->pipes;
 
-    events[EVENT_CHANNEL] =
-        (struct pollfd){supervisor->ended ? -1 : supervisor->channel, POLLIN, 0};
+    events[EVENT_CHANNEL] = (struct pollfd){
+        supervisor->ended ? supervisor->winding_down : supervisor->channel, POLLIN, 0};
     events[EVENT_SIGNALS] = (struct pollfd){supervisor->signals, POLLIN, 0};
     for (size_t i = 0; i < TERMINAL_EVENTS; i++)
         events[EVENT_TERMINAL + i].fd = -1;
@@ -147,19 +147,32 @@ static enum message_kind relay(struct supervisor *supervisor, struct message *me
     return MESSAGE_CLOSED;
 }
 
-static void finish(struct supervisor *supervisor)
+static bool is_delivering(struct supervisor *supervisor)
 {
-    bool waiting;
+    bool waiting = false;
+
+    if (supervisor->events[EVENT_CHANNEL].revents)
+        supervisor->winding_down = -1;
+    LIST_EACH(relay, supervisor->pipes)
+        waiting |= pipe_finish(relay);
+    return waiting || supervisor->winding_down >= 0;
+}
+
+/* A command that was cut short has no last bytes that are worth waiting for on the network. */
+static void finish(struct supervisor *supervisor, struct egress *egress, bool cut_short)
+{
+    const int winding_down = egress ? egress_wind_down(egress) : -1;
 
     if (supervisor->terminal)
         terminal_close(supervisor->terminal);
     supervisor->terminal = NULL;
     supervisor->ended = true;
-    do {
-        waiting = false;
-        LIST_EACH(relay, supervisor->pipes)
-            waiting |= pipe_finish(relay);
-    } while (waiting && turn(supervisor));
+    supervisor->winding_down = cut_short ? -1 : winding_down;
+    supervisor->events[EVENT_CHANNEL].revents = 0;
+    while (is_delivering(supervisor) && turn(supervisor))
+        continue;
+    if (egress)
+        egress_finish(egress);
 }
 
 /* A pipe's other end must see it close when the command closes it. Errors still need stderr. */
@@ -170,21 +183,24 @@ static void let_go_of_descriptors(const struct plan *plan)
             close(descriptor->fd);
 }
 
-static bool interpret(enum message_kind kind, const struct message *message,
-                      struct outcome *outcome, struct error *error)
+static bool interpret(const struct sandbox *sandbox, enum message_kind kind,
+                      const struct message *message, struct outcome *outcome, struct error *error)
 {
-    if (kind == MESSAGE_FAILED)
-        return FAIL(error, (enum error_code)message->value, "%s", message->text);
-    if (kind != MESSAGE_ENDED && kind != MESSAGE_NOT_RUNNABLE)
-        return FAIL(error, ERROR_INTERNAL, "the sandbox's keeper process was killed");
-
-    const int status = message->value;
-    outcome->kind = kind == MESSAGE_NOT_RUNNABLE ? OUTCOME_NOT_RUNNABLE
-                    : WIFEXITED(status)          ? OUTCOME_EXITED
-                                                 : OUTCOME_SIGNALED;
-    outcome->code = kind == MESSAGE_NOT_RUNNABLE ? status
-                    : WIFEXITED(status)          ? WEXITSTATUS(status)
-                                                 : WTERMSIG(status);
+    if (kind != MESSAGE_ENDED) {
+        /* Whatever ran has been killed with the keeper, or is about to be. */
+        const bool refused = kind == MESSAGE_FAILED && message->value != ERROR_INTERNAL;
+        *outcome = (struct outcome){.ending = refused ? ENDING_NOT_STARTED : ENDING_SIGNALED,
+                                    .status = SIGKILL};
+        return kind == MESSAGE_FAILED
+                   ? FAIL(error, (enum error_code)message->value, "%s", message->text)
+                   : FAIL(error, ERROR_INTERNAL, "the sandbox's keeper process was killed");
+    }
+    *outcome = message->outcome;
+    if (outcome->ending == ENDING_NOT_STARTED)
+        outcome->usage = (struct usage){0};
+    else
+        outcome_judge(outcome, &sandbox->plan.limits,
+                      cgroup_measure(sandbox->cgroup, &outcome->usage));
     return true;
 }
 
@@ -212,14 +228,13 @@ bool supervise(struct sandbox *sandbox, const char *program, struct outcome *out
         return false;
     LIST_EACH(relay, &sandbox->pipes)
         pipe_begin(relay);
-    channel_send(supervisor.channel, MESSAGE_START, 0, program, -1);
+    const int cpu_usage CLOSING = cgroup_open_cpu_usage(sandbox->cgroup);
+    channel_send(supervisor.channel, MESSAGE_START, 0, program, cpu_usage);
     let_go_of_descriptors(&sandbox->plan);
     const enum message_kind last = relay(&supervisor, &message);
-    finish(&supervisor);
-    if (sandbox->egress) {
-        egress_finish(sandbox->egress);
-        outcome->denials = &sandbox->egress->denials;
-    }
+    const bool ok = interpret(sandbox, last, &message, outcome, error);
+    finish(&supervisor, sandbox->egress, outcome->ending != ENDING_EXITED);
+    outcome->denials = sandbox->egress ? &sandbox->egress->denials : NULL;
     outcome->interrupted = supervisor.interrupted;
-    return interpret(last, &message, outcome, error);
+    return ok;
 }
