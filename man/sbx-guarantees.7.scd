@@ -37,17 +37,17 @@ subset) or _full_ (all that the backend can do).
 |  address-network
 :  32
 :  Address classes are enforced, not just ports.
-:  Asked for.
+:  _addresses_ or _loopback_ is set.
 |  resource-limits
 :  64
-:  Never yet.
-:  Asked for.
+:  The limits are attached to a cgroup and were read back.
+:  _memory_, _pids_ or _cpus_ is set, unless _optional_.
 |  target-network
 :  128
-:  Never yet.
-:  Asked for.
+:  Targets are enforced by name, and no _ports_ open more.
+:  _targets_ is set and _ports_ is not.
 
-On an axis that the profile leaves open the guarantee is false, and requiring it
+Any of them can be asked for with _require_. On an axis that the profile leaves open the guarantee is false, and requiring it
 fails. Each guarantee has a row, and backends add more. A feature may have several.
 
 |[ *Status*
@@ -64,7 +64,9 @@ fails. Each guarantee has a row, and backends add more. A feature may have sever
 :  Nothing was asked on this axis.
 
 _lifetime_ is _enforced_ if no descendant can outlive the run, _best-effort_ if
-one survives only the killing of sbx's keeper process, or _none_.
+one survives only the killing of sbx's keeper process, or _none_. A private
+directory or cgroup that a killed run leaves is removed by the next run that needs
+one.
 
 # BACKENDS
 
@@ -74,13 +76,14 @@ no capabilities, even as root, so root cannot write other users' files either.
 
 *linux-rung1*
 	Level _full_. User, mount, PID, IPC and network namespaces, a mount view that
-	holds only what is allowed, Landlock and seccomp. Other users' files appear to
+	holds only what is allowed, Landlock and seccomp. A filtered network also needs
+	libnftnl and the kernel's _nft_tproxy_ and _nft_reject_inet_. Other users' files appear to
 	belong to _nobody_.
 
 *linux-rung2*
 	Level _degraded_, for hosts that refuse namespaces, such as most containers
-	and stock Ubuntu 24.04. Landlock and seccomp only, so never _process-boundary_
-	or _address-network_.
+	and stock Ubuntu 24.04. Landlock and seccomp only, so never _process-boundary_,
+	_address-network_ or _target-network_.
 
 *unconfined*
 	Level _none_, with _env-scrub_.
@@ -150,9 +153,19 @@ These are outside every guarantee:
 	A server behind an allowed socket, an inherited descriptor, and the terminal:
 	the command can print escape sequences and read what is typed.
 
+*What an allowed server does.*
+	TLS stays end to end. sbx checks the name in a connection's first TLS hello,
+	but not an HTTP Host header, STARTTLS or an encrypted hello. An allowed host, or
+	a lookup under a wildcard, can carry data out.
+
+*The relay.*
+	It runs in the supervisor, with the caller's rights, and parses the command's
+	DNS queries and TLS hellos. Those parsers are bounded and fuzzed.
+
 *Exhaustion, kernel bugs and side channels.*
-	Nothing limits memory, processes, time or disk, and the command can hold locks
-	on files that it can read.
+	Only _limits_ bounds memory, processes and time. Nothing bounds the disk space
+	of writable paths, or the work that the broker and the relay do for the command.
+	It can hold locks on files that it can read.
 
 # SEE ALSO
 

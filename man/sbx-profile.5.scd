@@ -24,7 +24,8 @@ A profile is a JSON object in UTF-8. Every key is optional.
   "git": "commit",
   "sockets": ["/run/postgresql/.s.PGSQL.5432"],
   "devices": ["/dev/kvm"],
-  "network": "deny",
+  "network": {"targets": ["*.example.org:443"], "listen": [3000]},
+  "limits": {"memory": "2G", "pids": 512, "timeout": "10m"},
   "command": "allow",
   "home": "isolated",
   "env": {"keep": ["CI", "NODE_*"], "set": {"PATH": "${WORKSPACE}/bin:${PATH}"}},
@@ -40,8 +41,7 @@ _description_ are notes.
 
 Values of a closed set take any letter case. A byte-order mark and CRLF change
 nothing. An unknown or repeated key, a wrong type, a comment and a trailing comma
-are errors. So is _limits_, which is not supported yet. A file holds at most
-4 MiB, a list 10,000 entries, and _extends_ 16 levels.
+are errors. A file holds at most 4 MiB, a list 10,000 entries, and _extends_ 16 levels.
 
 # BUILT-IN PROFILES
 
@@ -147,11 +147,108 @@ nothing.
 
 # NETWORK
 
-_"network": "deny"_ or _"allow"_, short for _{"access": ...}_. _allow_ is the
-host's network, unfiltered.
+_"network": "allow"_ is short for _{"access": "allow"}_: the host's network,
+unfiltered, with no other key. Otherwise _access_ holds for all that is not listed.
+Only TCP can be listed, and no client needs a proxy setting.
+
+*targets*
+	Names with a port, as in _example.org:443_. _\*.a.test:443_ covers the names
+	below _a.test_, not _a.test_ itself. No other name is looked up, and a target
+	must resolve to a public address.
+
+*ports*
+	These ports of any public address, and lookups of any name.
+
+*addresses*
+	Addresses or ranges with a port, as in _10.1.0.0/16:5432_ or
+	_[2001:db8::/32]:443_. A target may resolve into them. A range does not open
+	the host's own address within it.
+
+*private*
+	If true, _targets_ and _ports_ also reach private addresses.
+
+*loopback*
+	These ports of the host's loopback, at _localhost_ inside.
+
+*listen*
+	Inside ports to publish on the host's loopback.
+
+*proxy*
+	_http://[USER:PASSWORD@]HOST:PORT_. Targets go through it by CONNECT, and never
+	directly if it fails. It resolves the names, so _address-network_ is false.
+	The credentials stay out of the report and the fingerprint, and the command
+	cannot read the profile that holds them.
+
+## Address classes
+
+|[ *Class*
+:< *Addresses*
+|  loopback
+:  127/8, ::1, the unspecified addresses, and the host's own
+|  private
+:  10/8, 172.16/12, 192.168/16, 100.64/10, fc00::/7
+|  metadata
+:  169.254/16, fe80::/10 and cloud vendors' other metadata addresses
+|  reserved
+:  Multicast, broadcast, benchmarking and other special ranges
+|  public
+:  The rest, documentation ranges included
+
+With _address-network_, nothing opens a metadata or reserved address. An IPv4
+address written as IPv6, also by NAT64 or 6to4, has its IPv4 class.
+
+## On rung 1
+
+sbx answers DNS inside, with A and AAAA records only and without the host's search
+domains. A target gets a stand-in address from 198.18/15 or 2001:2::/48, by which
+the relay knows its name. A name that is refused does not exist.
+
+A forbidden address or port fails at _connect_. A server that is down, or a refusal
+that depends on the name, shows as a reset just after it, so wait for a service by
+talking to it and not by connecting alone. After the command exits, sbx delivers
+its last bytes until a peer takes none for ten seconds.
+
+## On rung 2
+
+Only _ports_ and _listen_ work. The ports are open on every address, and so is TCP
+port 53, for DNS. _targets_ without _ports_, _addresses_, _loopback_ and _proxy_
+exit 122.
+
+## Unix sockets
 
 A Unix socket served from outside is reachable only in the writable workspace, in
 a writable _paths_ entry, or through _sockets_. _host_ does not open any.
+
+# LIMITS
+
+A size is bytes or has a binary unit, as in _512M_ or _2GiB_. A time is seconds or
+has units, as in _500ms_ or _1h30m_.
+
+*memory*, *pids*, *cpus*
+	For the command and its descendants together, in a cgroup. Swap adds nothing
+	to _memory_. _pids_ counts threads, and none of sbx's.
+
+*optional*
+	If true, run without those three where there is no cgroup, instead of exiting
+	122.
+
+*timeout*
+	TERM to every process, and KILL 1.5 s later.
+
+*cpu_time*
+	Summed over all descendants, then KILL.
+
+*file_size*, *stack*
+	For each file and each process.
+
+*tmp_size*
+	For all the private directories together. Rung 1 only.
+
+The cgroup goes beneath the caller's if that is delegated and has no other
+process. Otherwise sbx asks systemd for a transient scope, or without systemd uses
+a delegated parent. It refuses if either would leave a limit of the caller's
+behind; only a limit on pids is carried along instead. With cgroup v1 the caller
+must be able to write its own cgroups, which usually means root.
 
 # ENVIRONMENT
 
@@ -202,7 +299,7 @@ descriptors closed:
 }
 ```
 
-Anything less is invalid. The acknowledgement counts only in a profile named on
+Anything less is invalid, and so is any limit but _timeout_. The acknowledgement counts only in a profile named on
 the command line, and is invalid in a sandboxed one.
 
 # SEE ALSO

@@ -10,6 +10,10 @@ sbx - run a command in a sandbox, and report what this host really enforces
 
 *sbx explain* [_profile_] [_flag_...]
 
+*sbx verify* [_profile_] [_flag_...]
+
+*sbx doctor* [*--json*]
+
 # DESCRIPTION
 
 A profile says what a command may do; see *sbx-profile*(5). sbx builds the
@@ -22,11 +26,18 @@ nor _vacuous_ on standard error, and then starts the command. Standard output
 belongs to the command.
 
 *explain* prints the whole report on standard output, and takes the sandbox down
-again. It runs nothing and leaves nothing behind.
+again. It runs nothing, binds nothing and leaves nothing behind.
+
+*verify* tests each guarantee that the profile gets here. It tries allowed and
+forbidden actions in real sandboxes, on files and loopback listeners of its own,
+and with small limits in place of the profile's.
+
+*doctor* prints which backends and features work on this host, and the remedy for
+each that does not. It exits 122 if no backend works.
 
 # POLICY FLAGS
 
-These work with every command. A path is relative to the working directory.
+These work with every command but *doctor*. A path is relative to the working directory.
 
 *-p*, *--profile* _name_|_file_
 	Use this profile instead of _default_. Repeat the flag to merge several. A
@@ -43,6 +54,12 @@ These work with every command. A path is relative to the working directory.
 
 *--hide* _glob_
 	Deny all access to what the glob matches.
+
+*--target* _host_:_port_, *--port* _n_, *--address* _cidr_:_port_, *--loopback* _n_, *--listen* _n_
+	Add to the lists of _network_.
+
+*--memory* _size_, *--pids* _n_, *--cpus* _n_, *--timeout* _time_
+	Set these _limits_.
 
 *--env* _name_[=_value_]
 	Keep a variable, or set it. The value is taken literally.
@@ -73,25 +90,57 @@ These work with every command. A path is relative to the working directory.
 *--keep-fd* _n_
 	Pass descriptor _n_ on. All others above 2 are closed.
 
+*--result* _file_
+	Write the result record, for every outcome and refusal. An old record is
+	removed before the command starts, and the new one appears whole. The command
+	cannot create or replace the file. _/dev/fd/N_ appends to a descriptor.
+
 *-v*, *--verbose*
 	Print the whole report before starting.
 
-# FLAGS OF EXPLAIN
+At exit, unless *-q* is given, *run* names a limit that ended the command. On
+rung 1 with a filtered network it also lists the first 32 names and addresses that
+were refused or not reached, each with the flag that would allow it.
 
-*--json*
-	Print the report as JSON, also when the exit status is 122:
+# JSON
 
-	```
-	{"schema": 1, "backend": "linux-rung1", "level": "full",
-	 "lifetime": "enforced", "fingerprint": "sha256:...",
-	 "guarantee_bits": 63, "guarantees": {"process-boundary": true, ...},
-	 "required": ["write-boundary", ...], "missing": [],
-	 "report": [{"feature": "...", "status": "...", "detail": "..."}]}
-	```
+*explain --json* prints the report, also when it exits 122:
 
-	A failure adds _"error": {"code", "message"}_. With no backend, _backend_ is
-	null. For an invalid profile, the object holds only _schema_ and _error_.
-	Details and messages are for people, and may change.
+```
+{"schema": 1, "backend": "linux-rung1", "level": "full",
+ "lifetime": "enforced", "fingerprint": "sha256:...",
+ "guarantee_bits": 63, "guarantees": {"process-boundary": true, ...},
+ "required": ["write-boundary", ...], "missing": [],
+ "report": [{"feature": "...", "status": "...", "detail": "..."}]}
+```
+
+A failure adds _"error": {"code", "message"}_. With no backend, _backend_ is null.
+For an invalid profile, the report's keys are left out. Details and messages are
+for people, and may change.
+
+*verify --json* adds _checks_, rows whose status is _held_ or _failed_.
+*doctor --json* has _schema_, _system_, _backend_ and _checks_, whose status is
+_works_, _partial_ or _missing_.
+
+The result record is the report with these keys added:
+
+*outcome*
+	_exited_, _signaled_, _timeout_, _cpu-limit_, _memory-limit_ (the limit killed
+	a process, and the command failed), _file-size-limit_ or _not-started_.
+
+*exit_code*, *signal*
+	The command's own. The one that does not apply is null.
+
+*wall_ms*, *cpu_ms*
+	From the command's exec on. Processor time is summed over all descendants.
+
+*peak_memory_bytes*
+	With a _memory_ limit, the cgroup's peak, which counts all processes and their
+	file cache. Otherwise the largest resident size of one process, which is never
+	below about 2 MiB.
+
+*denials*
+	The network's, as _{"action": "connect", "target", "detail"}_.
 
 # EXIT STATUS
 
@@ -101,6 +150,9 @@ These work with every command. A path is relative to the working directory.
 |  0
 :  
 :  Success. *run* passes the command's status on; 128+N is signal N.
+|  1
+:  claim-broken
+:  A check of *verify* failed.
 |  121
 :  command-denied, grant-required
 :  The profile denies or gates starting commands.
@@ -110,6 +162,9 @@ These work with every command. A path is relative to the working directory.
 |  123
 :  invalid-profile, invalid-usage
 :  The message names the file, the place and the cause.
+|  124
+:  
+:  _timeout_ or _cpu_time_ ran out.
 |  125
 :  internal
 :  sbx itself failed.
@@ -121,7 +176,7 @@ These work with every command. A path is relative to the working directory.
 :  not-found
 :  The command was not found.
 
-A command can exit with these too. To gate a script on the host alone, use
+A command can exit with these too, so the result record is the authority. To gate a script on the host alone, use
 *explain*:
 
 ```
