@@ -37,6 +37,8 @@ static const char *likely_cause(const char *text, const json_error_t *failure)
         return "JSON has no comments; use \"description\" for notes";
     if ((*last == '}' || *last == ']') && last_visible_before(text, last) == ',')
         return format("trailing comma before '%c'", *last);
+    if (*last == '`')
+        return "a Markdown fence is not JSON; remove the ``` lines";
     if (*last == '\'' || ends_with(failure->text, "near '“'") ||
         ends_with(failure->text, "near '”'"))
         return "JSON strings take plain double quotes";

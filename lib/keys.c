@@ -52,14 +52,9 @@ static struct value member(const struct value *object, const char *name, json_t 
 static bool expect(const struct value *value, json_type type)
 {
     static const char *const types[] = {
-        [JSON_OBJECT] = "an object",
-        [JSON_ARRAY] = "a list",
-        [JSON_STRING] = "a string",
-        [JSON_INTEGER] = "a number",
-        [JSON_REAL] = "a number with a fraction",
-        [JSON_TRUE] = "true or false",
-        [JSON_FALSE] = "false",
-        [JSON_NULL] = "null",
+        [JSON_OBJECT] = "an object", [JSON_ARRAY] = "a list",  [JSON_STRING] = "a string",
+        [JSON_INTEGER] = "a number", [JSON_REAL] = "a number", [JSON_TRUE] = "true or false",
+        [JSON_FALSE] = "false",      [JSON_NULL] = "null",
     };
     const json_type found = json_typeof(value->json);
 
@@ -316,13 +311,18 @@ static bool merge_paths(const struct value *value, const struct key *key, void *
     return each_item(value, add_path, field);
 }
 
+/* As text, so that a flag's value and a profile's are read by the same code. */
+static struct entry number_of(const struct value *value)
+{
+    return (struct entry){.text = format("%.15g", json_number_value(value->json)),
+                          .origin = origin(value)};
+}
+
 static bool add_port(const struct value *item, void *field)
 {
-    if (!expect(item, JSON_INTEGER))
-        return false;
-    LIST_ADD((entry_list *)field,
-             (struct entry){.text = format("%" JSON_INTEGER_FORMAT, json_integer_value(item->json)),
-                            .origin = origin(item)});
+    if (!json_is_number(item->json))
+        return expect(item, JSON_INTEGER);
+    LIST_ADD((entry_list *)field, number_of(item));
     return true;
 }
 
@@ -366,8 +366,7 @@ static bool merge_quantity(const struct value *value, const struct key *key, voi
     if (!json_is_number(value->json))
         return json_is_string(value->json) ? merge_text(value, key, field)
                                            : expect(value, JSON_INTEGER);
-    *(struct entry *)field = (struct entry){.text = format("%.15g", json_number_value(value->json)),
-                                            .origin = origin(value)};
+    *(struct entry *)field = number_of(value);
     return true;
 }
 

@@ -43,6 +43,7 @@ backend_sources += files(
   'inside/landlock.c',
   'inside/mounts.c',
   'inside/network.c',
+  'inside/pins.c',
   'inside/privileges.c',
   'inside/processes.c',
   'inside/scratch.c',

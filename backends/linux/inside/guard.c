@@ -8,6 +8,7 @@
 #include <sys/vfs.h>
 
 #include "backends/linux/inside/mounts.h"
+#include "backends/linux/inside/pins.h"
 #include "backends/linux/inside/view.h"
 #include "backends/linux/rights.h"
 #include "backends/linux/thread.h"
@@ -31,8 +32,7 @@ struct guard {
     struct stage *stage;
     LIST(struct post) posts;
     int basement;
-    int pins;       /* the top of a stack of mounts in the basement */
-    bool pins_open; /* nothing is mounted on that top yet */
+    struct pins pins;
     int most_watches;
     bool polling;
     sem_t done;               /* posted after each step, and on failure */
@@ -84,37 +84,6 @@ static void plan_posts(struct guard *guard)
     }
     for (size_t i = 0; i < guard->posts.count;)
         i = close_subtree(guard, i);
-}
-
-static bool stack_pin(struct guard *guard, int tree)
-{
-    if (!mounts_attach(tree, guard->pins)) {
-        close_descriptor(&tree);
-        return false;
-    }
-    close(guard->pins);
-    guard->pins = tree;
-    return true;
-}
-
-/*
- * A directory that is a mount point anywhere in the namespace cannot be renamed. Making it one in
- * the basement, not in place, keeps renames across it working.
- */
-static bool pin(struct guard *guard, int directory)
-{
-    const int alone = open_tree(directory, "", OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH);
-
-    guard->pins_open = true;
-    return stack_pin(guard, alone >= 0 ? alone : mounts_clone(directory, "", 0));
-}
-
-static bool close_pins(struct guard *guard)
-{
-    const bool open = guard->pins_open;
-
-    guard->pins_open = false;
-    return !open || stack_pin(guard, mounts_clone(guard->basement, VIEW_MASK_DIRECTORY, 0));
 }
 
 /* Another machine's changes bring no notification. */
@@ -179,7 +148,7 @@ static bool hold(struct guard *guard, struct post *post, int fd, const struct st
 {
     if (S_ISDIR(status->stx_mode)) {
         watch(guard, post, fd);
-        return !post->movable || is_mount(status) || pin(guard, fd);
+        return !post->movable || is_mount(status) || pins_add(&guard->pins, fd);
     }
     /* A file or symlink stands where a directory on the way to an absent path would. */
     const int tree CLOSING = post->movable ? mounts_clone(fd, "", 0) : -1;
@@ -253,14 +222,14 @@ static bool await_changes(struct guard *guard)
 static bool repair(struct guard *guard)
 {
     if (!await_changes(guard))
-        return inspect_range(guard, 0, guard->posts.count, EVERYTHING) && close_pins(guard);
+        return inspect_range(guard, 0, guard->posts.count, EVERYTHING) && pins_close(&guard->pins);
     for (size_t i = 0; i < guard->posts.count; i++) {
         struct post *post = &guard->posts.items[i];
         if (post->changed && !inspect_range(guard, i + 1, post->end, WHAT_CHANGED))
             return false;
         post->changed = false;
     }
-    return close_pins(guard);
+    return pins_close(&guard->pins);
 }
 
 static bool take_posts(struct guard *guard)
@@ -272,10 +241,11 @@ static bool take_posts(struct guard *guard)
         return true;
     guard->most_watches =
         (int)(files.rlim_max < INT_MAX ? files.rlim_max : INT_MAX) - SPARE_DESCRIPTORS;
-    guard->pins = mounts_open(guard->basement, VIEW_PINS);
+    guard->pins.basement = guard->basement;
     /* Pins first: each copies a mount, which is cheap only while that has few masks on it. */
-    return (inspect_range(guard, 0, guard->posts.count, DIRECTORIES_ONLY) && close_pins(guard) &&
-            inspect_range(guard, 0, guard->posts.count, EVERYTHING) && close_pins(guard)) ||
+    return (inspect_range(guard, 0, guard->posts.count, DIRECTORIES_ONLY) &&
+            pins_close(&guard->pins) && inspect_range(guard, 0, guard->posts.count, EVERYTHING) &&
+            pins_close(&guard->pins)) ||
            FAIL_ERRNO(&guard->error, ERROR_INTERNAL, "cannot protect %s", guard->error.message);
 }
 

@@ -122,8 +122,7 @@ static bool dig_basement(struct view *view)
     const int target CLOSING = mounts_open(view->root, "proc");
     return mounts_attach(view->basement, target) &&
            mknodat(view->basement, VIEW_MASK_FILE, S_IFREG, 0) == 0 &&
-           mkdirat(view->basement, VIEW_MASK_DIRECTORY, 0) == 0 &&
-           mkdirat(view->basement, VIEW_PINS, 0) == 0;
+           mkdirat(view->basement, VIEW_MASK_DIRECTORY, 0) == 0;
 }
 
 /* The new root goes on top of the old, where absolute lookups do not see it. */

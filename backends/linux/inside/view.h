@@ -6,7 +6,6 @@
 /* What covers an unreadable path: mode 000, so that it fails to open and never reads as empty. */
 #define VIEW_MASK_FILE "mask-file"
 #define VIEW_MASK_DIRECTORY "mask-directory"
-#define VIEW_PINS "pins"
 
 /*
  * Each rule becomes a mount of one of three kinds: a copy of the host's tree, a private directory,
