@@ -73,12 +73,10 @@ FLAGS
 }
 
 @test "flags whose feature is not built are refused, never ignored" {
-    for flag in --memory=1G --pids=9 --cpus=1 --timeout=1m --ceiling=default \
-        --grant=token --result=result.json --audit; do
+    for flag in --ceiling=default --grant=token --audit; do
         rejected 123 "$flag"
         says "${flag%=*}"
     done
-    [[ ! -e result.json ]]
 }
 
 @test "what follows the command's name belongs to the command" {

@@ -241,8 +241,6 @@ who() {
 }
 
 @test "keys whose feature is not built are refused, never ignored" {
-    invalid '{"limits": {"memory": "1G"}}' limits
-    invalid '{"limits": {"timeout": "1m"}}' limits
     invalid '{"network": "gated"}' network gated
 }
 
