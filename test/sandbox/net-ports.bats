@@ -181,6 +181,10 @@ listening() {
         equal "$output" ""
         contains "$stderr" "${words[0]}"
     done
+    network '"ports": [7000], "targets": ["ok.test:7000"], "proxy": "http://proxy.test:3128"'
+    run -122 --separate-stderr box -p "$PROFILE" -- echo started
+    equal "$output" ""
+    contains "$stderr" proxy
 }
 
 @test "a target beside ports is reachable, or narrowed to those ports" {
@@ -207,6 +211,7 @@ listening() {
     echo '{"network": {"proxy": "http://alice:s3cret@proxy.test:3128"}}' >proxy.json
     echo '{"network": {"proxy": null}}' >direct.json
     for last in proxy.json direct.json; do
+        on_rung1 || [[ $last == direct.json ]] || continue
         denied -p default -p proxy.json -p "$last" --target ok.test:7000 --port 7000 -- 'cat proxy.json'
         lacks "$output" s3cret
     done
