@@ -1,3 +1,4 @@
 subdir('fixtures')
 subdir('unit')
+subdir('fuzz')
 subdir('bench')

@@ -12,6 +12,7 @@ units = {
   'fingerprint': [],
   'hide': [],
   'names': [],
+  'network': [],
   'path': [],
   'profile': [],
   'reader': [],
@@ -19,7 +20,7 @@ units = {
   'text': files('../../cmd/text.c'),
 }
 if is_variable('libseccomp') # only the Linux backend looks for it
-  units += {'plan': [], 'rights': []}
+  units += {'plan': [], 'rights': [], 'wire': []}
 endif
 
 foreach name, sources : units
