@@ -115,16 +115,24 @@ static bool try_fork(const char *count)
     return true;
 }
 
-/* Whether it gets 30 ms of a processor at no less than this share, in percent. */
-static bool try_compute(const char *percent)
+static int64_t cpu_used(void)
 {
-    const int64_t start = clock_now();
     struct rusage usage;
 
-    do
-        getrusage(RUSAGE_SELF, &usage);
-    while (clock_used(&usage) < 30000);
-    return clock_used(&usage) * 100 >= (clock_now() - start) * number(percent);
+    getrusage(RUSAGE_SELF, &usage);
+    return clock_used(&usage);
+}
+
+/* Whether it gets at least this share of a processor, in percent, over several of a quota's
+ * periods. */
+static bool try_compute(const char *percent)
+{
+    const int64_t work = number(percent) ? 50000 : 1000;
+    const int64_t start = clock_now();
+
+    for (const int64_t end = cpu_used() + work; cpu_used() < end;)
+        continue;
+    return work * 100 >= (clock_now() - start) * number(percent);
 }
 
 int probe_main(const char *action, const char *argument)

@@ -42,6 +42,10 @@ bool result_open(struct result *result, const char *argument, struct error *erro
                        : !open_directory(result, path_join(caller.directory, argument)))
         return FAIL_ERRNO(error, ERROR_USAGE, "--result %s", argument);
     result->argument = argument;
+    /* Until a policy says what is writable, anything that the user can write might have been. */
+    result->trusted = true;
+    LIST_EACH(link, &result->directory.links)
+        result->trusted &= access(path_parent(link->at.path), W_OK) < 0;
     return true;
 }
 
@@ -57,9 +61,10 @@ bool result_protect(struct result *result, struct policy *policy, struct error *
                   "--result %s: the symlink %s is in a writable tree, so an earlier run may have "
                   "planted it; name %s itself",
                   result->argument, planted->at.path, result->directory.at.path);
-        result->argument = NULL;
+        result->trusted = false;
         return false;
     }
+    result->trusted = true;
     if (unlinkat(result->fd, result->name, 0) < 0 && errno != ENOENT)
         return FAIL_ERRNO(error, ERROR_USAGE, "--result %s", result->argument);
 
@@ -130,7 +135,7 @@ static bool replace(const struct result *result, const json_t *record)
 bool result_write(const struct result *result, const struct executor *executor,
                   const struct outcome *outcome, const struct error *failure, struct error *error)
 {
-    if (!result->argument)
+    if (!result->argument || !result->trusted)
         return true;
     json_t *record = json_report(executor, failure);
     json_object_update_new(record, describe(outcome));

@@ -10,6 +10,7 @@ struct result {
     int fd;      /* the directory, or for /dev/fd/N the stream itself */
     mode_t mode; /* the directory's, at the start */
     bool stream;
+    bool trusted; /* no symlink on the way can be a command's work */
 };
 
 bool result_open(struct result *result, const char *argument, struct error *error);

@@ -7,6 +7,7 @@
 struct flow {
     int pipe[2]; /* held only while it has bytes that the other end cannot take yet */
     size_t queued;
+    bool bulk;    /* its last read was large */
     bool blocked; /* without a pipe: its bytes wait in the socket */
     bool ended;
 };

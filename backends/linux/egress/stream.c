@@ -6,7 +6,12 @@
 #include "backends/linux/egress/connection.h"
 #include "backends/linux/egress/wire.h"
 
-enum { PIPE_BYTES = 256 << 10, COPY_BYTES = 64 << 10, MOVE = SPLICE_F_MOVE | SPLICE_F_NONBLOCK };
+enum {
+    PIPE_BYTES = 256 << 10,
+    COPY_BYTES = 64 << 10,
+    SMALL_BYTES = 4 << 10,
+    MOVE = SPLICE_F_MOVE | SPLICE_F_NONBLOCK
+};
 
 /* Few, for each pins kernel memory and counts against the user's share of it. */
 static bool borrow_pipe(struct relay *relay, int ends[static 2])
@@ -108,30 +113,52 @@ static bool copy(struct relay *relay, struct connection *connection, int from)
     return true;
 }
 
+/* Sends bytes that have left their socket. What the other end does not take goes into a pipe. */
+static bool forward(struct relay *relay, struct connection *connection, int from, const void *bytes,
+                    size_t size)
+{
+    struct flow *flow = &connection->flows[from];
+    const ssize_t sent = send(connection->ends[!from].fd, bytes, size, MSG_NOSIGNAL);
+    const size_t done = sent > 0 ? (size_t)sent : 0;
+
+    note_progress(relay, connection, from, sent);
+    if (done == size)
+        return true;
+    if (!borrow_pipe(relay, flow->pipe))
+        return false;
+    flow->queued = size - done;
+    return write(flow->pipe[1], (const char *)bytes + done, flow->queued) == (ssize_t)flow->queued;
+}
+
 /* False if the connection must be reset. */
 static bool fill(struct relay *relay, struct connection *connection, int from)
 {
     struct flow *flow = &connection->flows[from];
     const int source = connection->ends[from].fd;
-    char byte;
+    char bytes[SMALL_BYTES];
 
     if (!borrow_pipe(relay, flow->pipe))
         return copy(relay, connection, from);
-    ssize_t size = splice(source, NULL, flow->pipe[1], NULL, PIPE_BYTES, MOVE);
-    /* splice() stops at urgent data, which only a read gets past. */
-    if (size == 0 || (size < 0 && errno == EAGAIN))
-        size = recv(source, &byte, 1, MSG_DONTWAIT) == 1 ? write(flow->pipe[1], &byte, 1) : size;
+    ssize_t size = flow->bulk ? splice(source, NULL, flow->pipe[1], NULL, PIPE_BYTES, MOVE) : 0;
     if (size > 0) {
+        flow->bulk = size >= SMALL_BYTES;
         flow->queued = (size_t)size;
         drain(relay, connection, from);
         return true;
     }
-
     const bool failed = size < 0 && errno != EAGAIN;
     stream_return_pipe(relay, flow->pipe, true);
+    if (failed)
+        return false;
+
+    /* A small message is cheaper to copy. A read also gets past urgent data, which stops splice().
+     */
+    size = recv(source, bytes, sizeof bytes, MSG_DONTWAIT);
+    flow->bulk = size == sizeof bytes;
     if (size == 0)
         pass_end(relay, connection, from);
-    return !failed;
+    return size > 0 ? forward(relay, connection, from, bytes, (size_t)size)
+                    : size == 0 || errno == EAGAIN;
 }
 
 /* The copy that was checked is what is sent: the socket's pages might still be the command's. */
@@ -163,17 +190,9 @@ static bool check_hello(struct relay *relay, struct connection *connection)
     if (verdict != HELLO_ACCEPTED)
         return verdict == HELLO_INCOMPLETE;
 
-    struct flow *flow = &connection->flows[NEAR];
-    const ssize_t sent = send(connection->ends[FAR].fd, bytes, (size_t)size, MSG_NOSIGNAL);
-    const size_t done = sent > 0 ? (size_t)sent : 0;
     connection_consume(connection, NEAR, (size_t)size);
     connection->unchecked = false;
-    if (sent == size)
-        return true;
-    if (!borrow_pipe(relay, flow->pipe))
-        return false;
-    flow->queued = (size_t)size - done;
-    return write(flow->pipe[1], bytes + done, flow->queued) == (ssize_t)flow->queued;
+    return forward(relay, connection, NEAR, bytes, (size_t)size);
 }
 
 static bool is_waiting(const struct flow *flow)

@@ -56,16 +56,15 @@ static bool confine(struct stage *stage, struct error *error)
 
 static bool receive_plan(struct stage *stage, const char *number)
 {
-    struct ucred peer;
-    socklen_t size = sizeof peer;
+    int type = 0;
     struct message message;
 
     stage->channel = (int)strtol(number, NULL, 10);
-    if (getsockopt(stage->channel, SOL_SOCKET, SO_PEERCRED, &peer, &size) < 0 ||
-        peer.pid != getppid())
+    getsockopt(stage->channel, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type});
+    if (type != SOCK_SEQPACKET)
         return false;
     if (channel_receive(stage->channel, &message) == MESSAGE_CLOSED)
-        _exit(0); /* the supervisor found a fault in the profile, and reports it */
+        _exit(0); /* the supervisor was killed, or found a fault in the profile and reports it */
     return message.kind == MESSAGE_PLAN && plan_unpack(message.fd, &stage->plan);
 }
 
