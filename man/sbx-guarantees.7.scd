@@ -90,6 +90,47 @@ no capabilities, even as root, so root cannot write other users' files either.
 
 macOS and Windows have no backend yet.
 
+## Tested kernels
+
+What an ordinary user gets with _targets_, _ports_ and _memory_ set, and with a
+delegated cgroup. The guarantees are the sum of their bits. Without _ports_, rung 1
+adds _target-network_.
+
+|[ *Linux*
+:[ *Landlock ABI*
+:[ *Backend*
+:[ *Level*
+:[ *Guarantees*
+:[ *Lifetime*
+|  6.1
+:  2
+:  linux-rung1
+:  full
+:  127
+:  enforced
+|  6.1
+:  2
+:  linux-rung2
+:  degraded
+:  94
+:  best-effort
+|  6.12
+:  6
+:  linux-rung1
+:  full
+:  127
+:  enforced
+|  6.12
+:  6
+:  linux-rung2
+:  degraded
+:  94
+:  best-effort
+
+These are Debian's x86-64 kernels under QEMU. The whole test suite also runs on
+Linux 7.3. sbx has not been run on Ubuntu, on a kernel before 6.1, or on Arm or
+RISC-V; the Arm build is only compiled.
+
 ## The broker
 
 Landlock only grants whole trees, and ignores metadata. A thread outside the

@@ -4,7 +4,7 @@
 # The guests get this machine's copy of these packages, and of what they depend on.
 guest_packages=(attr base-files base-passwd bash bats binutils coreutils crun dash dbus dbus-user-session diffutils
     dosfstools e2fsprogs findutils gcc gdb git grep gzip hostname iproute2 jq kmod less libc-bin
-    libc6-dev libnss-wrapper libpam-systemd libseccomp2 login make mawk mount ncurses-base ncurses-bin
+    libc6-dev libnftnl11 libnss-wrapper libpam-systemd libseccomp2 login make mawk mount ncurses-base ncurses-bin
     netbase nftables procps python3 sed strace systemd tar util-linux bsdutils)
 
 # kernel_package SERIES: the name of its newest cloud kernel that apt knows.
