@@ -41,6 +41,7 @@ caught() {
 @test "without namespaces or one of the mount calls, no false claim is made" {
     local call
     honest refuse ENOSYS clone3 -- refuse EPERM clone unshare
+    on_rung1 || return 0 # rung 2 makes none of these calls
     for call in clone3 unshare setns mount mount_setattr move_mount open_tree fsopen fsconfig \
         fsmount pivot_root umount2; do
         honest refuse ENOSYS "$call"
