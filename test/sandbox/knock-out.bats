@@ -75,12 +75,7 @@ caught() {
 }
 
 @test "verify catches a seccomp filter that does nothing" {
-    if on_rung1; then
-        caught write-boundary seccomp
-    else
-        run refuse 0 seccomp -- sbx verify --backend "$BACKEND"
-        ((status == 1 || status == 122 || status == 125)) || fail "status $status" "$output"
-    fi
+    caught write-boundary seccomp
 }
 
 @test "verify catches mounts that stay writable" {
