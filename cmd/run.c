@@ -1,6 +1,8 @@
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "cmd/failure.h"
 #include "cmd/request.h"
@@ -98,13 +100,16 @@ int verb_run(const struct options *options)
         launch(&executor, options, &outcome, &error);
     executor_release(&executor);
 
-    if (outcome.denials && options->verbosity != VERBOSITY_QUIET)
-        table_print_denials(stderr, outcome.denials);
-    if (ran && options->verbosity != VERBOSITY_QUIET)
-        print_limit_reached(outcome.ending, &request.policy.limits);
-    const int refusal = ran ? 0 : failure_exit(&error);
-    if (!result_write(&result, executor.policy ? &executor : NULL, &outcome, ran ? NULL : &error,
-                      &writing))
-        return failure_exit(&writing);
-    return ran ? exit_status(&outcome) : refusal;
+    /* The record first: the command may have filled the pipe that the messages go to. */
+    const bool recorded = result_write(&result, executor.policy ? &executor : NULL, &outcome,
+                                       ran ? NULL : &error, &writing);
+    if (options->verbosity != VERBOSITY_QUIET &&
+        poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, 100) > 0) {
+        if (outcome.denials)
+            table_print_denials(stderr, outcome.denials);
+        if (ran)
+            print_limit_reached(outcome.ending, &request.policy.limits);
+    }
+    const int status = ran ? 0 : failure_exit(&error);
+    return !recorded ? failure_exit(&writing) : ran ? exit_status(&outcome) : status;
 }

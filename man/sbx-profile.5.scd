@@ -247,7 +247,9 @@ has units, as in _500ms_ or _1h30m_.
 The cgroup goes beneath the caller's if that is delegated and has no other
 process. Otherwise sbx asks systemd for a transient scope, or without systemd uses
 a delegated parent. It refuses if either would leave a limit of the caller's
-behind; only a limit on pids is carried along instead. With cgroup v1 the caller
+behind. Only a limit on pids, which systemd gives most units, is copied instead, so
+parallel runs do not share it. Controllers that sbx enables in a delegated parent stay
+enabled. With cgroup v1 the caller
 must be able to write its own cgroups, which usually means root.
 
 # ENVIRONMENT

@@ -4,6 +4,7 @@ source "$(dirname "$0")/../sandbox/lab.bash"
 
 rounds=5
 lab_start "$PWD/lab" nginx
+head -c 4096 /dev/zero >lab/www/page
 mkdir workspace
 cd workspace || exit
 background=()
@@ -40,13 +41,24 @@ bulk() {
     "$1" iperf3 --client ok.test --time 1 --json | jq -e '.end.sum_received.bits_per_second / 8e9'
 }
 
+# requests ROUTE PATH [WRK_OPTION...]. A failed request fails the benchmark, except
+# through slirp4netns, which drops some new connections.
+requests() {
+    "$1" wrk --threads 1 --connections 16 --duration 1 "${@:3}" "http://ok.test/$2" |
+        awk -v route="$1" '/Socket errors|Non-2xx/ && route != "through_slirp" { print >"/dev/stderr"; exit 1 }
+            /^Requests.sec/ { print $2 }'
+}
+
 keep_alive() {
-    "$1" wrk --threads 1 --connections 16 --duration 1 "${@:2}" http://ok.test/unlogged |
-        awk '/Socket errors|Non-2xx/ { print >"/dev/stderr"; exit 1 } /^Requests.sec/ { print $2 }'
+    requests "$1" page
+}
+
+keep_alive_empty() {
+    requests "$1" unlogged
 }
 
 new_connections() {
-    keep_alive "$1" --header "Connection: close"
+    requests "$1" page --header "Connection: close"
 }
 
 median() {
@@ -85,5 +97,6 @@ compare() {
 }
 
 compare bulk "%7.2f GB/s" "Bulk upload on one connection"
-compare keep_alive "%10.0f/s" "Keep-alive requests on 16 connections"
+compare keep_alive "%10.0f/s" "Keep-alive requests for a 4 KiB file, on 16 connections"
+compare keep_alive_empty "%10.0f/s" "The same, answered from memory with no log"
 compare new_connections "%10.0f/s" "New connections, 16 at a time"

@@ -240,10 +240,6 @@ who() {
     invalid '{"env": {"set": {"A=B": "c"}}}' env.set A=B
 }
 
-@test "keys whose feature is not built are refused, never ignored" {
-    invalid '{"network": "gated"}' network gated
-}
-
 @test "a fault in an extended file names that file, even where it is overridden" {
     echo '{"git": "wrong"}' >"$ROOT/base.json"
     profile '{"extends": ["./base.json"], "git": "read"}'

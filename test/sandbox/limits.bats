@@ -175,3 +175,39 @@ load limits
     fi
     box -- sh -c "$fill"
 }
+
+# A script whose child traces it, and so could keep it from being reaped. It then does $1.
+traced_by_its_child() {
+    echo "
+import ctypes, os, signal, time
+libc = ctypes.CDLL(None)
+signal.signal(signal.SIGTERM, signal.SIG_IGN)
+libc.prctl(0x59616D61, ctypes.c_long(-1), 0, 0, 0)  # PR_SET_PTRACER, for Yama
+if os.fork() == 0:
+    if libc.ptrace(0x4206, os.getppid(), 0, 0) == 0:  # PTRACE_SEIZE
+        open('traced', 'w').close()
+    time.sleep(60)
+    open('survived', 'w').close()
+$1"
+}
+
+@test "a tracer inside does not hold up a timeout" {
+    run -124 box --timeout 1s -- python3 -IS -c "$(traced_by_its_child 'time.sleep(60)')"
+    [[ -e traced && ! -e survived ]]
+}
+
+@test "a tracer inside does not outlive the command" {
+    # shellcheck disable=SC2016 # the sandboxed shell expands it
+    run -0 box -- sh -c 'python3 -IS -c "$1" & until [ -e traced ]; do sleep 0.02; done' sh \
+        "$(traced_by_its_child 'time.sleep(60)')"
+    [[ ! -e survived ]]
+}
+
+@test "a timeout ends with its record even if nobody reads the command's output" {
+    run -0 python3 -IS -c '
+import subprocess, sys
+print(subprocess.Popen(sys.argv[1:], stderr=subprocess.PIPE).wait(60))' \
+        sbx run --backend "$BACKEND" --timeout 300ms --result "$RECORD" -- sh -c 'yes >&2'
+    equal "$output" 124
+    record_has '.outcome == "timeout"'
+}

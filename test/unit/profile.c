@@ -61,7 +61,8 @@ static void a_shared_base_does_not_undo_a_profile_built_on_it(void **state)
     make_profile("base.json", "{'network': 'allow'}");
     make_profile("left.json", "{'extends': ['base.json'], 'network': 'deny'}");
     make_profile("right.json", "{'extends': ['./base.json']}");
-    assert_int_equal(profile_of("{'extends': ['left.json', 'right.json']}")->network.access, ACCESS_DENY);
+    assert_int_equal(profile_of("{'extends': ['left.json', 'right.json']}")->network.access,
+                     ACCESS_DENY);
 }
 
 static void extends_is_relative_to_its_file(void **state)

@@ -252,9 +252,13 @@ bool cgroup_measure(const struct cgroup *cgroup, struct usage *usage)
         cgroup_read(memory, cgroup->unified ? "memory.peak" : "memory.max_usage_in_bytes"), "");
     if (peak > 0)
         usage->peak_memory = (uint64_t)peak;
-    return cgroup_field(
-               cgroup_read(memory, cgroup->unified ? "memory.events" : "memory.oom_control"),
-               "oom_kill ") > 0;
+    /* The count of kills includes the host's own, so the limit must also have been reached. */
+    const char *events =
+        cgroup_read(memory, cgroup->unified ? "memory.events" : "memory.oom_control");
+    const bool reached = cgroup->unified
+                             ? cgroup_field(events, "oom ") > 0
+                             : (uint64_t)peak >= cgroup->limits->of[LIMIT_MEMORY] / 8 * 7;
+    return reached && cgroup_field(events, "oom_kill ") > 0;
 }
 
 void cgroup_remove(struct cgroup *cgroup)

@@ -129,7 +129,8 @@ static bool use_scope(struct cgroup *cgroup, const char *own, const char *manage
     const char *limit = limit_left_behind(own, manager, place);
     if (limit)
         return fail_escape(cgroup, limit);
-    const char *failure = scope_enter();
+    const char *failure = scope_enter(place->most_pids);
+    place->most_pids = 0;
     if (failure)
         return fail(cgroup, format("systemd gave no scope (%s); log in through ssh or a desktop, "
                                    "with dbus-user-session installed",
@@ -163,12 +164,15 @@ bool place_find(struct cgroup *cgroup, const char *own, struct place *place)
         return use_scope(cgroup, own, manager, place);
 
     place->parent = path_parent(own);
+    const char *limit =
+        is_delegated(place->parent) ? limit_left_behind(own, place->parent, place) : NULL;
+    if (limit)
+        return fail_escape(cgroup, limit);
     if (manager || !is_delegated(place->parent) ||
         !(is_ready(cgroup, place->parent) || switch_controllers(cgroup, place->parent, '+')))
         return fail(cgroup,
                     format("%s is not delegated with the controllers, and there is no systemd user "
                            "manager; use a login session, or start sbx in a delegated cgroup",
                            own));
-    const char *limit = limit_left_behind(own, place->parent, place);
-    return !limit || fail_escape(cgroup, limit);
+    return true;
 }

@@ -28,7 +28,7 @@ const char *scope_manager(const char *own)
     return geteuid() == 0 ? top : access(user, F_OK) == 0 ? user : NULL;
 }
 
-static const char *ask(void *library, const char *unit)
+static const char *ask(void *library, const char *unit, uint64_t most_pids)
 {
     FUNCTION(library, sd_bus_open_user);
     FUNCTION(library, sd_bus_open_system);
@@ -45,7 +45,8 @@ static const char *ask(void *library, const char *unit)
         result = call_sd_bus_call_method(
             bus, "org.freedesktop.systemd1", "/org/freedesktop/systemd1",
             "org.freedesktop.systemd1.Manager", "StartTransientUnit", &failure, NULL,
-            "ssa(sv)a(sa(sv))", unit, "fail", 4, "PIDs", "au", 1, (uint32_t)getpid(), "Delegate",
+            "ssa(sv)a(sa(sv))", unit, "fail", 5, "TasksMax", "t",
+            most_pids ? most_pids : UINT64_MAX, "PIDs", "au", 1, (uint32_t)getpid(), "Delegate",
             "b", 1, "CollectMode", "s", "inactive-or-failed", "Description", "s", "sbx", 0);
     call_sd_bus_flush_close_unref(bus);
     return result >= 0       ? NULL
@@ -53,11 +54,11 @@ static const char *ask(void *library, const char *unit)
                              : format("cannot reach its bus: %s", strerror(-result));
 }
 
-const char *scope_enter(void)
+const char *scope_enter(uint64_t most_pids)
 {
     const char *unit = format("sbx-%d-%llx.scope", getpid(), (long long)clock_now());
     void *library = dlopen("libsystemd.so.0", RTLD_LAZY);
-    const char *failure = library ? ask(library, unit) : "libsystemd cannot be loaded";
+    const char *failure = library ? ask(library, unit, most_pids) : "libsystemd cannot be loaded";
 
     /* The call only queues the job. */
     for (const int64_t end = clock_now() + PATIENCE_US; !failure; usleep(NAP_US)) {

@@ -14,25 +14,31 @@ enum {
     MOST_CONNECTIONS = 16384,
 };
 
+/* Returns whether anything took the connection over. */
+static bool take(struct relay *relay, int fd, bool published)
+{
+    union socket_address asked = {0};
+
+    /* Behind tproxy, the local address is the one that the command dialled. */
+    if (relay->sockets_held >= relay->most_sockets ||
+        getsockname(fd, &asked.any, &(socklen_t){sizeof asked}) < 0)
+        return false;
+    if (published) {
+        dial_in(relay, fd, socket_address_port(&asked));
+    } else if (!dial_out(relay, fd, &asked)) {
+        if (socket_address_port(&asked) != DNS_PORT)
+            return false;
+        dns_serve_stream(relay, fd);
+    }
+    return true;
+}
+
 static void on_accept(struct relay *relay, struct watch *listener, uint32_t events)
 {
     const int fd = accept4(listener->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
-    union socket_address asked = {0};
-    socklen_t size = sizeof asked;
 
-    if (fd < 0)
-        return;
-    /* Behind tproxy, the local address is the one that the command dialled. */
-    if (relay->sockets_held >= relay->most_sockets || getsockname(fd, &asked.any, &size) < 0)
+    if (fd >= 0 && !take(relay, fd, listener->owner))
         socket_abort(fd);
-    else if (listener->owner)
-        dial_in(relay, fd, socket_address_port(&asked));
-    else if (dial_out(relay, fd, &asked))
-        return;
-    else if (socket_address_port(&asked) == DNS_PORT)
-        dns_serve_stream(relay, fd);
-    else
-        socket_abort(fd); // NOLINT(bugprone-branch-clone)
 }
 
 static void on_stop(struct relay *relay, struct watch *watch, uint32_t events)

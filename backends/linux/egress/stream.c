@@ -9,7 +9,7 @@
 enum {
     PIPE_BYTES = 256 << 10,
     COPY_BYTES = 64 << 10,
-    SMALL_BYTES = 4 << 10,
+    SMALL_BYTES = 16 << 10,
     MOVE = SPLICE_F_MOVE | SPLICE_F_NONBLOCK
 };
 

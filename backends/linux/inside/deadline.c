@@ -1,6 +1,7 @@
 #include "backends/linux/inside/deadline.h"
 
 #include "backends/linux/cgroup/cgroup.h"
+#include "backends/linux/inside/keeper.h"
 #include "backends/linux/inside/processes.h"
 #include "lib/clock.h"
 
@@ -20,6 +21,13 @@ static int64_t cpu_used(const struct stage *stage)
     return exact >= 0 ? exact : reaped_cpu(stage, &usage) + processes_cpu_used();
 }
 
+/* Every process, and again until the command is reaped: one that traces it would hold that up. */
+static int64_t end_run(const struct stage *stage)
+{
+    keeper_kill(stage);
+    return SHORTEST_NAP_MS;
+}
+
 /* Returns the milliseconds that remain at the least. */
 static int64_t check_cpu(struct stage *stage)
 {
@@ -27,10 +35,9 @@ static int64_t check_cpu(struct stage *stage)
     const int64_t left = limit - cpu_used(stage);
     const int64_t soonest = left / 1000 / sysconf(_SC_NPROCESSORS_CONF);
 
-    if (left < 0) {
+    if (left < 0 || stage->outcome.ending == ENDING_CPU_LIMIT) {
         stage->outcome.ending = ENDING_CPU_LIMIT;
-        kill(stage->command, SIGKILL);
-        return LONGEST_NAP_MS;
+        return end_run(stage);
     }
     return soonest > SHORTEST_NAP_MS ? soonest : SHORTEST_NAP_MS;
 }
@@ -48,8 +55,7 @@ static int64_t check_wall(struct stage *stage, int64_t elapsed_ms)
     }
     if (left + GRACE_MS > 0)
         return left + GRACE_MS;
-    kill(stage->command, SIGKILL);
-    return LONGEST_NAP_MS;
+    return end_run(stage);
 }
 
 int deadline_check(struct stage *stage)

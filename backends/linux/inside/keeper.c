@@ -76,15 +76,23 @@ static void serve(struct stage *stage, int signals)
     }
 }
 
+static sigset_t child_signal(void)
+{
+    sigset_t set;
+
+    sigemptyset(&set);
+    sigaddset(&set, SIGCHLD);
+    return set;
+}
+
 bool keeper_run(struct stage *stage, struct error *error)
 {
-    sigset_t children;
+    const sigset_t children = child_signal();
 
     if (!stage->running)
         return true;
     streams_let_go(stage);
-    sigemptyset(&children);
-    sigaddset(&children, SIGCHLD);
+
     const int signals CLOSING = signalfd(-1, &children, SFD_CLOEXEC | SFD_NONBLOCK);
     if (signals < 0)
         return FAIL_ERRNO(error, ERROR_INTERNAL, "cannot watch the command");
@@ -105,16 +113,24 @@ static void kill_children(int children)
         kill((pid_t)pid, SIGKILL);
 }
 
+void keeper_kill(const struct stage *stage)
+{
+    if (stage->signals_scoped || getpid() == 1)
+        kill(-1, SIGKILL); /* all at once, and only within this Landlock domain or namespace */
+    else
+        kill_children(stage->children); /* each death hands its orphans to the keeper */
+}
+
 void keeper_kill_all(const struct stage *stage)
 {
-    /* Each death hands its orphans to the keeper, so the rounds end with the last descendant. */
+    const struct timespec moment = {0, 1000000};
+    const sigset_t children = child_signal();
+
+    /* Never a blocking wait: a child that another process traces cannot be reaped before it. */
     for (pid_t reaped; (reaped = waitpid(-1, NULL, WNOHANG | __WALL)) >= 0;) {
         if (reaped > 0)
             continue;
-        if (stage->signals_scoped || getpid() == 1)
-            kill(-1, SIGKILL); /* all at once, and only within this Landlock domain or namespace */
-        else
-            kill_children(stage->children);
-        waitpid(-1, NULL, __WALL);
+        keeper_kill(stage);
+        sigtimedwait(&children, NULL, &moment);
     }
 }

@@ -8,6 +8,7 @@
 #include "backends/linux/channel.h"
 #include "backends/linux/kernel.h"
 #include "backends/linux/outside/terminal.h"
+#include "lib/clock.h"
 
 enum {
     EVENT_CHANNEL,
@@ -19,6 +20,7 @@ enum {
 struct supervisor {
     int channel, signals;
     struct terminal *terminal; /* NULL without one */
+    int64_t give_up;           /* when to stop delivering output, or 0 */
     int winding_down;          /* the network relay's, until it is done; else -1 */
     pipe_list *pipes;
     struct pollfd *events;
@@ -117,7 +119,9 @@ static bool turn(struct supervisor *supervisor)
     events[EVENT_SIGNALS] = (struct pollfd){supervisor->signals, POLLIN, 0};
     for (size_t i = 0; i < TERMINAL_EVENTS; i++)
         events[EVENT_TERMINAL + i].fd = -1;
-    const int timeout = terminal ? terminal_watch(terminal, events + EVENT_TERMINAL) : -1;
+    const int timeout = terminal              ? terminal_watch(terminal, events + EVENT_TERMINAL)
+                        : supervisor->give_up ? GRACE_MS / 10
+                                              : -1;
     for (size_t i = 0; i < pipes->count; i++)
         pipe_watch(&pipes->items[i], events + EVENT_PIPES + i * PIPE_EVENTS);
 
@@ -155,11 +159,12 @@ static bool is_delivering(struct supervisor *supervisor)
         supervisor->winding_down = -1;
     LIST_EACH(relay, supervisor->pipes)
         waiting |= pipe_finish(relay);
-    return waiting || supervisor->winding_down >= 0;
+    return (waiting || supervisor->winding_down >= 0) &&
+           (!supervisor->give_up || clock_now() < supervisor->give_up);
 }
 
 /* A command that was cut short has no last bytes that are worth waiting for on the network. */
-static void finish(struct supervisor *supervisor, struct egress *egress, bool cut_short)
+static void finish(struct supervisor *supervisor, struct egress *egress, enum ending ending)
 {
     const int winding_down = egress ? egress_wind_down(egress) : -1;
 
@@ -167,7 +172,10 @@ static void finish(struct supervisor *supervisor, struct egress *egress, bool cu
         terminal_close(supervisor->terminal);
     supervisor->terminal = NULL;
     supervisor->ended = true;
-    supervisor->winding_down = cut_short ? -1 : winding_down;
+    supervisor->winding_down = ending == ENDING_EXITED ? winding_down : -1;
+    /* A reader that waits for the verdict first must get one. */
+    if (ending == ENDING_TIMEOUT || ending == ENDING_CPU_LIMIT)
+        supervisor->give_up = clock_now() + GRACE_MS * 1000L;
     supervisor->events[EVENT_CHANNEL].revents = 0;
     while (is_delivering(supervisor) && turn(supervisor))
         continue;
@@ -233,7 +241,7 @@ bool supervise(struct sandbox *sandbox, const char *program, struct outcome *out
     let_go_of_descriptors(&sandbox->plan);
     const enum message_kind last = relay(&supervisor, &message);
     const bool ok = interpret(sandbox, last, &message, outcome, error);
-    finish(&supervisor, sandbox->egress, outcome->ending != ENDING_EXITED);
+    finish(&supervisor, sandbox->egress, outcome->ending);
     outcome->denials = sandbox->egress ? &sandbox->egress->denials : NULL;
     outcome->interrupted = supervisor.interrupted;
     return ok;
