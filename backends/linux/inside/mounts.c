@@ -8,26 +8,44 @@
 
 int mounts_create(const char *type, const char *option, const char *value, unsigned attributes)
 {
-    const int context CLOSING = fsopen(type, FSOPEN_CLOEXEC);
+    const int context CLOSING = (int)syscall(SYS_fsopen, type, FSOPEN_CLOEXEC);
 
-    if (context < 0 || (option && fsconfig(context, FSCONFIG_SET_STRING, option, value, 0) < 0) ||
-        fsconfig(context, FSCONFIG_CMD_CREATE, NULL, NULL, 0) < 0)
+    if (context < 0 ||
+        (option && syscall(SYS_fsconfig, context, FSCONFIG_SET_STRING, option, value, 0) < 0) ||
+        syscall(SYS_fsconfig, context, FSCONFIG_CMD_CREATE, NULL, NULL, 0) < 0)
         return -1;
-    return fsmount(context, FSMOUNT_CLOEXEC, attributes);
+    return (int)syscall(SYS_fsmount, context, FSMOUNT_CLOEXEC, attributes);
+}
+
+static int clone_tree(int directory, const char *path, unsigned flags)
+{
+    return (int)syscall(SYS_open_tree, directory, path,
+                        OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW |
+                            flags);
+}
+
+static bool add_attributes(int mount, unsigned attributes, unsigned flags)
+{
+    const struct mount_attr change = {.attr_set = attributes};
+
+    return syscall(SYS_mount_setattr, mount, "", AT_EMPTY_PATH | flags, &change, sizeof change) ==
+           0;
 }
 
 int mounts_clone(int directory, const char *path, unsigned attributes)
 {
-    struct mount_attr change = {.attr_set = attributes};
-    const int tree = open_tree(directory, path,
-                               OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE | AT_EMPTY_PATH |
-                                   AT_SYMLINK_NOFOLLOW);
+    const int tree = clone_tree(directory, path, AT_RECURSIVE);
 
-    if (tree < 0 || !attributes ||
-        mount_setattr(tree, "", AT_EMPTY_PATH | AT_RECURSIVE, &change, sizeof change) == 0)
+    if (tree < 0 || !attributes || add_attributes(tree, attributes, AT_RECURSIVE))
         return tree;
     close(tree);
     return -1;
+}
+
+int mounts_clone_alone(int directory)
+{
+    const int alone = clone_tree(directory, "", 0);
+    return alone >= 0 ? alone : mounts_clone(directory, "", 0);
 }
 
 int mounts_open(int directory, const char *path)
@@ -41,13 +59,29 @@ int mounts_open(int directory, const char *path)
 bool mounts_attach(int tree, int target)
 {
     return tree >= 0 && target >= 0 &&
-           move_mount(tree, "", target, "", MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH) == 0;
+           syscall(SYS_move_mount, tree, "", target, "",
+                   MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH) == 0;
 }
 
 bool mounts_freeze(int mount)
 {
-    struct mount_attr change = {.attr_set = MOUNT_ATTR_RDONLY};
-    return mount_setattr(mount, "", AT_EMPTY_PATH, &change, sizeof change) == 0;
+    return add_attributes(mount, MOUNT_ATTR_RDONLY, 0);
+}
+
+bool mounts_make_private(void)
+{
+    return syscall(SYS_mount, NULL, "/", NULL, (unsigned long)(MS_REC | MS_PRIVATE), NULL) == 0;
+}
+
+bool mounts_pivot(int root)
+{
+    return fchdir(root) == 0 && syscall(SYS_pivot_root, ".", ".") == 0;
+}
+
+bool mounts_drop_old_root(void)
+{
+    enum { DETACH = 2 };
+    return syscall(SYS_umount2, ".", DETACH) == 0;
 }
 
 bool same_file(int fd, const struct location *at, struct error *error)

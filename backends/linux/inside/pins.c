@@ -1,6 +1,5 @@
 #include "backends/linux/inside/pins.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 
 #include "backends/linux/inside/mounts.h"
@@ -35,9 +34,7 @@ bool pins_add(struct pins *pins, int directory)
 {
     if ((pins->height == TALLEST && !pins_close(pins)) || (!pins->height && !open_stack(pins)))
         return false;
-    /* Without its submounts, where the kernel allows that. */
-    const int alone = open_tree(directory, "", OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH);
-    return push(pins, alone >= 0 ? alone : mounts_clone(directory, "", 0));
+    return push(pins, mounts_clone_alone(directory));
 }
 
 bool pins_close(struct pins *pins)

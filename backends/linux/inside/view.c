@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/syscall.h>
 
 #include "backends/linux/inside/mounts.h"
 #include "backends/linux/rights.h"
@@ -131,7 +130,7 @@ static bool lay_root(struct view *view)
     const int old_root CLOSING = mounts_open(AT_FDCWD, "/");
 
     /* Private: a mount that the host makes later would arrive writable. */
-    if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) < 0)
+    if (!mounts_make_private())
         return false;
     view->root = tree_for(view, view->rules->items);
     return mounts_attach(view->root, old_root) && dig_basement(view);
@@ -198,11 +197,6 @@ static bool cover_settings(void)
     return proc && closedir(proc) == 0 && ok;
 }
 
-static bool pivot(const struct view *view)
-{
-    return fchdir(view->root) == 0 && syscall(SYS_pivot_root, ".", ".") == 0;
-}
-
 static bool build(struct view *view, struct error *error)
 {
     /* Whoever the host's root is mapped to owns the settings. */
@@ -216,7 +210,7 @@ static bool build(struct view *view, struct error *error)
             return FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot mount on %s", file->path);
     if (!make_links(view, error))
         return false;
-    if (!freeze_frames(view) || !pivot(view))
+    if (!freeze_frames(view) || !mounts_pivot(view->root))
         return FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot enter the mount view");
     return (stat("/proc/sys", &settings) == 0 && settings.st_uid != geteuid()) ||
            cover_settings() ||
@@ -241,6 +235,6 @@ bool view_enter(struct view *view, struct error *error)
 
 bool view_drop_host(struct error *error)
 {
-    return umount2(".", MNT_DETACH) == 0 ||
+    return mounts_drop_old_root() ||
            FAIL_ERRNO(error, ERROR_NO_BACKEND, "cannot detach the host's file system");
 }
