@@ -20,20 +20,23 @@ struct stage {
     unsigned installed; /* bits of enum mechanism */
 
     int pty_master, pty_slave;
+    struct rlimit open_files; /* the caller's limit */
     int outer_ruleset, inner_ruleset;
     LIST(struct grant) grants; /* sorted */
+    int listener;
+    struct broker *broker;
 
-    struct rlimit open_files; /* the caller's limit */
+    /* Rung 1. */
+    struct guard *guard;
+    int view_root, factory;
+
+    /* Rung 2. */
+    int scratch_parent, children;
+    bool signals_scoped;
 
     pid_t command;
-    bool running; /* the command was executed, and the supervisor is still there */
+    bool running; /* it was executed */
     struct outcome outcome;
     int64_t started, set_up_cpu, next_cpu_check_ms;
     int cpu_usage; /* the cgroup's, or -1 */
-    int listener;
-    struct broker *broker;
-    struct guard *guard; /* rung 1 */
-    int view_root, factory;
-    int scratch_parent, children; /* rung 2 */
-    bool signals_scoped;
 };

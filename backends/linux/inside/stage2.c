@@ -72,7 +72,6 @@ void stage2_main(const char *channel)
 {
     static const char refusal[] = "sbx: " STAGE2_NAME " is internal; use sbx run\n";
     static struct stage stage = {.pty_master = -1,
-
                                  .pty_slave = -1,
                                  .listener = -1,
                                  .factory = -1,
